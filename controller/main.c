@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "commands.h"
+#include "common/cli.h"
+
+static const struct cli_command commands[] = {
+	/* Building */
+
+	/* Running */
+	{},
+};
+
+static const struct cli_help help = {
+	.summary =
+		"Build programs whose hot functions have several versions, and control which runs.",
+	.examples =
+		"  sboctl optimize --build make --clean 'make clean' --run './prog {}' inputs/*\n"
+		"  sboctl run -- ./prog input\n"
+		"  sboctl doctor\n",
+};
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	/* The character set alone: numbers in plans, logs and JSON always have a point. */
+	setlocale(LC_CTYPE, "");
+	g_set_prgname("sboctl");
+
+	status = cli_dispatch(&help, commands, argc, argv);
+	if (fflush(stdout) || ferror(stdout))
+		return cli_fail("cannot write to standard output: %s", g_strerror(errno));
+	return status;
+}
