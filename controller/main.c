@@ -10,6 +10,7 @@ static const struct cli_command commands[] = {
 	/* Building */
 
 	/* Running */
+	{ "inspect", cmd_inspect, "Show the versions in a file, and what they cost" },
 	{},
 };
 
