@@ -32,7 +32,7 @@ is_module()
 lint_spdx()
 {
 	case $1 in
-	LICENSES/* | debian/* | *.md | *.png | */data/*) ;;
+	COPYING | LICENSES/* | debian/* | *.md | *.png | */data/*) ;;
 	*) head -n 3 "$1" | grep -q SPDX-License-Identifier: || ! echo "no SPDX line" ;;
 	esac
 }
