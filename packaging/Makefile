@@ -4,7 +4,7 @@
 
 include ../config.mk
 
-# stage SOURCES FOLDER: copies files into a folder of $(O), filling in their @NAMES@ and
+# stage SOURCES FOLDER: copies files into a folder of $(O), filling in @VERSION@ and
 # dropping a final ".in" or ".bash".
 stage = $(foreach file,$(wildcard $1),$(eval $(call rule,$(file),$(O)/$2/$(call name,$(file)))))
 name = $(notdir $(patsubst %.bash,%,$(1:.in=)))
@@ -12,7 +12,7 @@ define rule
 all: $2
 $2: $1 ../config.mk
 	@mkdir -p $$(@D)
-	@sed 's|@VERSION@|$(VERSION)|g; s|@GCCDIR@|$(GCCDIR:$(O)/%=%)|g' $$< >$$@
+	@sed 's|@VERSION@|$(VERSION)|g' $$< >$$@
 endef
 
 DATA := $(TOP)/controller/data
