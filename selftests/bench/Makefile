@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+#
+#   make [PROGRAMS='flac lua']   measure, then rewrite the tables in docs/benchmarks.md
+#   make tools                   only build the timer and the chart writer
+
+include ../../controller/flags.mk
+export O
+
+OUT := $(O)/selftests/bench
+COMMON := $(TOP)/controller/common
+
+.PHONY: all tools
+all: tools
+	@./run $(PROGRAMS)
+
+tools: $(OUT)/paired
+
+$(OUT)/paired: paired.c $(COMMON)/statistics.c $(COMMON)/statistics.h
+
+$(OUT)/paired $(OUT)/chart:
+	@mkdir -p $(@D)
+	$(CC) $(filter-out -MMD -MP,$(SBOCTL_CFLAGS)) $(LDFLAGS) -o $@ $(filter %.c,$^) $(SBOCTL_LIBS)
