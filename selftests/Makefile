@@ -7,7 +7,7 @@
 include ../config.mk
 export O
 
-SUITES ?= $(wildcard vm controller gccflags lib kmod)
+SUITES ?= $(wildcard vm controller gccflags lib kmod packaging)
 LEVELS := test check stress
 
 .PHONY: all $(LEVELS) FORCE
