@@ -44,6 +44,7 @@ struct sbo_plan_version {
  * @callees: the functions of the same file that each version copies. Others are
  *	called as they are, through their own trampoline if they have one.
  * @versions: base is implied, and comes first
+ * @base_scenarios: the scenarios in which base runs without a trial
  * @start: the version to run first at each instruction set level. NULL means the
  *	same as the level below, or base.
  * @alone: why it has no versions, or NULL
@@ -56,6 +57,7 @@ struct sbo_plan_function {
 	bool fixed;
 	struct sbo_words callees;
 	SBO_LIST(struct sbo_plan_version) versions;
+	struct sbo_words base_scenarios;
 	char *start[SBO_NR_ISA_LEVELS];
 	char *alone;
 	unsigned int line;
@@ -79,6 +81,9 @@ struct sbo_plan {
 	bool relaxed_fp;
 	SBO_LIST(struct sbo_plan_function) functions;
 };
+
+/* Whether @name suits a version, a preset or a scenario. */
+bool sbo_name_is_valid(const char *name);
 
 /* Returns NULL, or a message to free() that names the file, the line and the remedy. */
 char *sbo_plan_read(struct sbo_plan *plan, const char *path);

@@ -28,6 +28,7 @@ enum sbo_preset_search {
  * @isa: the instruction set level that its other -m flags need
  * @search: its part in a search
  * @priority: tweaks with a higher one are tried first when time is short
+ * @specialize: add copies of the function for the commonest values of its arguments
  * @needs_profile: it has an effect only on a version with a profile
  * @line: where its flags were read
  */
@@ -38,6 +39,7 @@ struct sbo_preset {
 	unsigned int isa;
 	enum sbo_preset_search search;
 	unsigned int priority;
+	bool specialize;
 	bool needs_profile;
 	unsigned int line;
 };

@@ -105,6 +105,13 @@ const struct sbo_profile_function *sbo_profile_find(const struct sbo_profile *pr
 						    const char *symbol);
 void sbo_profile_free(struct sbo_profile *profile);
 
+/* For readers: add to what a function has, then sort, which also joins duplicates. */
+void sbo_profile_add_value(struct sbo_profile_function *function, unsigned int argument,
+			   uint64_t value, uint64_t count);
+void sbo_profile_add_call(struct sbo_profile_function *function, const char *symbol, uint64_t count,
+			  bool same_file);
+void sbo_profile_sort(struct sbo_profile *profile);
+
 /* A profile file is its header, then each group followed by its functions. */
 void sbo_profile_write_header(FILE *out);
 void sbo_profile_write_group(const char *group, FILE *out);

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* GCC's headers in the order they need, and whatever differs between its releases. */
+#ifndef SBO_GCC_COMPAT_H
+#define SBO_GCC_COMPAT_H
+
+#define INCLUDE_MEMORY
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "backend.h"
+#include "target.h"
+#include "rtl.h"
+#include "tree.h"
+#include "gimple.h"
+#include "cfghooks.h"
+#include "tree-pass.h"
+#include "memmodel.h"
+#include "ssa.h"
+#include "cgraph.h"
+#include "diagnostic.h"
+#include "alias.h"
+#include "fold-const.h"
+#include "stor-layout.h"
+#include "varasm.h"
+#include "calls.h"
+#include "attribs.h"
+#include "context.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "gimple-iterator.h"
+#include "gimple-fold.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "internal-fn.h"
+#include "langhooks.h"
+#include "opts.h"
+#include "toplev.h"
+#include "tree-cfg.h"
+#include "tree-cfgcleanup.h"
+#include "tree-dfa.h"
+#include "tree-inline.h"
+#include "tree-into-ssa.h"
+#include "tree-scalar-evolution.h"
+#include "tree-ssa-loop-niter.h"
+
+#define SBO_EXPORT __attribute__((visibility("default")))
+
+/*
+ * plugin_default_version_check() also compares the configure line, which differs
+ * between builds of one release that load each other's plugins well.
+ */
+static inline bool sbo_check_gcc(const plugin_name_args *plugin, const plugin_gcc_version *running,
+				 const plugin_gcc_version *built_for)
+{
+	if (!strcmp(running->basever, built_for->basever))
+		return true;
+	error("%s was built for GCC %s, but this is GCC %s", plugin->full_name, built_for->basever,
+	      running->basever);
+	inform(UNKNOWN_LOCATION, "in the source of SBO, run %<make clean install%> with %<CC%> and %<CXX%> set to this compiler");
+	return false;
+}
+
+#endif /* SBO_GCC_COMPAT_H */
