@@ -23,6 +23,15 @@ bool folder_create(const char *path, GError **error);
 /* As rm -rf. */
 void folder_remove(const char *path);
 
+/* Makes a symbolic link and the folders above it, unless @path exists. */
+bool link_create(const char *target, const char *path, GError **error);
+
+/* Marks a descriptor that is closed at the end of its scope, unless it is negative. */
+#define auto_fd __attribute__((cleanup(close_fd)))
+void close_fd(const int *fd);
+
+void sort_paths(GPtrArray *paths);
+
 /* Sets "cannot @action @path: reason" from errno, and returns false. */
 bool file_error(GError **error, const char *action, const char *path);
 

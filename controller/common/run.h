@@ -31,7 +31,7 @@ struct run_result {
 
 void run_result_clear(struct run_result *result);
 
-/* What one run of the reference build, alone, showed about an input. Holds nothing to free. */
+/* What one run of the reference build, alone, showed about an input. */
 struct baseline {
 	const struct workload *workload;
 	const char *input;
@@ -41,14 +41,22 @@ struct baseline {
 	char digest[RUN_DIGEST_SIZE];
 	bool parallel; /* keeps more than one CPU busy, so wall time is what counts */
 	bool writes_files;
+	double peak_bytes; /* of its largest process */
+	char **outputs; /* the files that are compared */
 };
 
+void baseline_clear(struct baseline *baseline);
+
 /*
- * Runs @variant once. It is an error, which names the option that helps, if the run fails,
+ * Runs @variant once; twice if it writes files and --output does not say which to compare.
+ * It is an error, which names the option that helps, if the run fails,
  * leaves nothing to compare, or does not use the saved build.
  */
 bool baseline_take(struct baseline *baseline, const struct workload *workload, const char *input,
 		   const struct variant *variant, GError **error);
+
+/* Runs it again, and fails unless the result is the same. */
+bool baseline_repeat(const struct baseline *baseline, GError **error);
 
 /*
  * Runs @variant alone and compares it with @baseline. Before it reports RUN_DIFFERS it runs

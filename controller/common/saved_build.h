@@ -8,13 +8,15 @@
 struct saved_file {
 	char *origin; /* where the build left it */
 	char *path; /* the copy in the folder */
+	char *staged; /* the copy that runs */
 };
 
 struct saved_build {
 	char *folder;
 	char *digest; /* of all names and contents: equal for identical builds */
 	GPtrArray *files; /* struct saved_file */
-	char *stage; /* private to saved_build.c */
+	char *stage; /* a temporary folder */
+	bool has_libraries;
 };
 
 /* Copies the binaries of @log into @folder, which is replaced. It is complete or not loadable. */
