@@ -65,7 +65,8 @@ bool folder_create(const char *path, GError **error)
 	return !g_mkdir_with_parents(path, 0777) || file_error(error, "create", path);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *where)
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+			int type G_GNUC_UNUSED, struct FTW *where G_GNUC_UNUSED)
 {
 	remove(path);
 	return 0;

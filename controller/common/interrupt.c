@@ -5,7 +5,7 @@
 
 static volatile sig_atomic_t interrupted;
 
-static void note_signal(int number)
+static void note_signal(int number G_GNUC_UNUSED)
 {
 	interrupted = 1;
 }

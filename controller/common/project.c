@@ -33,7 +33,8 @@ char *project_state_path(const struct project *project, const char *name)
 	return g_build_filename(project->state_folder, name, NULL);
 }
 
-char *project_compiler_file(const struct project *project, const char *name, GError **error)
+char *project_compiler_file(const struct project *project G_GNUC_UNUSED, const char *name,
+			    GError **error)
 {
 	g_autofree char *driver = tree_path("bin/sbo-cc");
 	g_autofree char *folder = compiler_folder(driver);
@@ -117,7 +118,7 @@ static bool run_step(const struct project *project, const char *option, const ch
 	return true;
 }
 
-static gboolean was_replaced(void *path, void *change_time, void *unused)
+static gboolean was_replaced(void *path, void *change_time, void *data G_GNUC_UNUSED)
 {
 	return file_change_time(path) != *(gint64 *)change_time;
 }

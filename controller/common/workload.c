@@ -7,7 +7,8 @@
 #define PLACEHOLDER "{}"
 #define MAX_EXIT_STATUS 255
 
-GOptionGroup *workload_option_group(struct workload *workload)
+void workload_parse(struct workload *workload, const struct cli_help *help,
+		    const GOptionEntry *own_entries, char **argv)
 {
 	const GOptionEntry entries[] = {
 		CLI_TEXT("build", &workload->build, "COMMAND", "Build the project with COMMAND"),
@@ -26,14 +27,17 @@ GOptionGroup *workload_option_group(struct workload *workload)
 			 "Accept these exit statuses besides 0, such as 1,2 or any"),
 		CLI_DOUBLE("timeout", &workload->timeout, "SECONDS",
 			   "Stop a run that takes longer"),
-		{},
 	};
-	GOptionGroup *group =
-		g_option_group_new("project", "Building and running the project:",
-				   "Show how to build and run the project", NULL, NULL);
+	g_autoptr(GArray) all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+	g_autoptr(GError) error = NULL;
+	g_auto(GStrv) inputs = NULL;
 
-	g_option_group_add_entries(group, entries);
-	return group;
+	g_array_append_vals(all, entries, G_N_ELEMENTS(entries));
+	for (; own_entries->long_name; own_entries++)
+		g_array_append_vals(all, own_entries, 1);
+	inputs = cli_parse(help, &g_array_index(all, GOptionEntry, 0), argv);
+	if (!workload_set_inputs(workload, (int)g_strv_length(inputs), inputs, &error))
+		exit(cli_usage_error("%s", error->message));
 }
 
 /* Returns false if @list is malformed. */

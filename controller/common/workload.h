@@ -3,8 +3,7 @@
 #ifndef SBOCTL_WORKLOAD_H
 #define SBOCTL_WORKLOAD_H
 
-#include <stdbool.h>
-#include <glib.h>
+#include "cli.h"
 
 /* Start from all zeroes. */
 struct workload {
@@ -21,10 +20,14 @@ struct workload {
 	char *allow_exit; /* "1,2" or "any" */
 };
 
-/* --build, --clean, --run, --timeout, --stdin, --output, --filter, --ignore-output, --allow-exit */
-GOptionGroup *workload_option_group(struct workload *workload);
+/*
+ * As cli_parse(), with the options above besides @own_entries. The other arguments become the
+ * inputs. Exits after a usage error.
+ */
+void workload_parse(struct workload *workload, const struct cli_help *help,
+		    const GOptionEntry *own_entries, char **argv);
 
-/* Call after parsing, with the arguments that are left. An error here is one of usage. */
+/* Also checks the options. workload_parse() calls it. */
 bool workload_set_inputs(struct workload *workload, int n_inputs, char **inputs, GError **error);
 
 void workload_clear(struct workload *workload);

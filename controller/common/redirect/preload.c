@@ -185,7 +185,7 @@ unsigned int la_version(unsigned int version)
 }
 
 /* The loader holds its lock, and is done with one answer before it asks for the next. */
-char *la_objsearch(const char *name, uintptr_t *cookie, unsigned int flag)
+char *la_objsearch(const char *name, uintptr_t *cookie __attribute__((unused)), unsigned int flag)
 {
 	static char buffers[2][PATH_MAX];
 	/* It may pass an answer back as the next question. */
