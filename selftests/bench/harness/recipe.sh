@@ -19,6 +19,7 @@
 BENCH=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 TOP=$(realpath "$BENCH/../..")
 CACHE=${SBO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sbo}/bench
+shopt -s inherit_errexit
 export LC_ALL=C
 # The programs' own makefiles must not inherit the options of a `make bench`.
 unset MAKEFLAGS MFLAGS MAKELEVEL CC CFLAGS CPPFLAGS LDFLAGS
