@@ -13,9 +13,10 @@ COMMON := $(TOP)/controller/common
 all: tools
 	@./run $(PROGRAMS)
 
-tools: $(OUT)/paired
+tools: $(OUT)/paired $(OUT)/chart
 
 $(OUT)/paired: paired.c $(COMMON)/statistics.c $(COMMON)/statistics.h
+$(OUT)/chart: chart.c $(COMMON)/html.c $(wildcard $(COMMON)/chart*.[ch])
 
 $(OUT)/paired $(OUT)/chart:
 	@mkdir -p $(@D)
