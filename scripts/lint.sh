@@ -14,7 +14,7 @@ user_flags()
 {
 	echo -D_GNU_SOURCE '-DSBO_VERSION="0"' -I. -Igccflags -Ilib -Ilib/include -Ikmod/uapi \
 		-Icontroller -isystem "$tools"
-	pkg-config --cflags-only-I glib-2.0 gio-unix-2.0 libnl-genl-3.0 smartcols |
+	pkg-config --cflags-only-I glib-2.0 gio-unix-2.0 libnl-genl-3.0 smartcols stb |
 		sed 's/-I/-isystem /g'
 }
 

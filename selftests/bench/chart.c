@@ -5,6 +5,7 @@
  */
 #include <err.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/chart.h"
 
@@ -29,7 +30,7 @@ int main(int argc, char **argv)
 	g_autoptr(GPtrArray) series = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GString) svg = g_string_new(NULL);
 	struct bar_chart chart = { .axis = "Speedup", .reference = 1, .reference_name = "-O2" };
-	g_autofree char *line = NULL;
+	char *line = NULL;
 	size_t size = 0;
 
 	if (argc != 2)
@@ -47,6 +48,7 @@ int main(int argc, char **argv)
 		bar.high = 2 * bar.value - bar.low;
 		g_array_append_val(bars, bar);
 	}
+	free(line);
 	if (!bars->len || bars->len != groups->len * series->len)
 		errx(1, "every group must have one line for each series");
 

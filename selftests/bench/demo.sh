@@ -10,6 +10,7 @@ set -euo pipefail
 . "$BENCH/harness/builds.sh"
 
 O=$(realpath -m "${O:-$TOP/build}")
+# shellcheck disable=SC2031 # builds change PATH only for themselves
 PATH=$O/bin:$O/selftests/bench:$PATH
 work=$O/demo
 unset SBO_POLICY SBO_T1 SBO_T2 SBO_MAX_ISA SBO_REPORT

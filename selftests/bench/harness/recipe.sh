@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# shellcheck shell=bash disable=SC2154 # the recipe sets what is listed below
+# shellcheck shell=bash disable=SC2034,SC2154 # variables are shared with recipes and callers
 #
 # Turns a recipe in programs/ into a tree that is ready to build and run. A recipe sets:
 #
@@ -161,7 +161,6 @@ load_recipe() {
 	data_key=$({ declare -f make_inputs && echo "$tree_key $run"; } | digest)
 	tree=$CACHE/$program/tree-$tree_key/tree
 	data=$CACHE/$program/data-$data_key
-	# shellcheck disable=SC2034 # for the callers
 	train=("${kinds[@]/#/data/train-}") evaluate=("${kinds[@]/#/data/eval-}")
 	cached "${tree%/*}" configure_tree
 	cached "$data" make_inputs
