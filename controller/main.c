@@ -11,6 +11,15 @@ static const struct cli_command commands[] = {
 
 	/* Running */
 	{ "inspect", cmd_inspect, "Show the versions in a file, and what they cost" },
+	{ "run", cmd_run, "Run a program, then show what it chose and why" },
+
+	/* With sbo.ko */
+	{ "status", cmd_status, "Show the module's policy, counters and rules" },
+	{ "set-policy", cmd_set_policy, "Set the policy, for the system or one process" },
+	{ "top", cmd_top, "Watch each thread's scenarios, counters and versions" },
+	{ "monitor", cmd_monitor, "Print switches and scenario changes as they happen" },
+	{ "scenario", cmd_scenario, "Add, list, remove or load scenario rules" },
+	{ "events", cmd_events, "List and search the counters that rules can use" },
 	{},
 };
 

@@ -98,20 +98,33 @@ void print_json(FILE *out, json_t *value)
 	json_decref(value);
 }
 
-struct libscols_table *table_new(const char *heading, ...)
+static void add_column(struct libscols_table *table, const char *heading)
+{
+	bool right = *heading == '>';
+
+	scols_table_new_column(table, heading + right, 0, right ? SCOLS_FL_RIGHT : 0);
+}
+
+struct libscols_table *table_new_from(const char *const *headings)
 {
 	struct libscols_table *table = scols_new_table();
-	va_list headings;
 
 	/* A narrow terminal wraps a row, where libsmartcols would drop its last columns. */
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_column_separator(table, "  ");
-	va_start(headings, heading);
-	for (; heading; heading = va_arg(headings, const char *)) {
-		bool right = *heading == '>';
+	for (; *headings; headings++)
+		add_column(table, *headings);
+	return table;
+}
 
-		scols_table_new_column(table, heading + right, 0, right ? SCOLS_FL_RIGHT : 0);
-	}
+struct libscols_table *table_new(const char *heading, ...)
+{
+	struct libscols_table *table = table_new_from((const char *const[]){ NULL });
+	va_list headings;
+
+	va_start(headings, heading);
+	for (; heading; heading = va_arg(headings, const char *))
+		add_column(table, heading);
 	va_end(headings);
 	return table;
 }

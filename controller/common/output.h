@@ -47,6 +47,7 @@ void print_json(FILE *out, json_t *value);
 
 /* Takes the headings, then NULL. One that starts with '>' is aligned to the right. */
 struct libscols_table *table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
+struct libscols_table *table_new_from(const char *const *headings);
 struct libscols_line *table_row(struct libscols_table *table);
 /* Fills the first cell of @row that has not been filled yet. */
 void table_cell(struct libscols_line *row, const char *format, ...) G_GNUC_PRINTF(2, 3);

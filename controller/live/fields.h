@@ -42,6 +42,9 @@ static inline size_t field_length(const json_t *object, const char *key)
 /* The strings of the array at @key, separated by @separator. */
 char *field_join(const json_t *object, const char *key, const char *separator);
 
+/* The position in @list of the object whose "name" is @name, or -1. */
+ssize_t find_named(const json_t *list, const char *name);
+
 /* Prints @facts as JSON or through @print_text, and drops the reference. */
 void print_facts(json_t *facts, bool json, void (*print_text)(const json_t *facts));
 

@@ -43,6 +43,14 @@ void sbo_text_open(struct sbo_text *text, const char *path)
 		fail_to_read(text);
 }
 
+void sbo_text_open_string(struct sbo_text *text, const char *name, const char *string)
+{
+	*text = (struct sbo_text){ .path = name,
+				   .file = fmemopen((void *)string, strlen(string), "r") };
+	if (!text->file)
+		fail_to_read(text);
+}
+
 char *sbo_text_close(struct sbo_text *text)
 {
 	if (text->file)

@@ -38,6 +38,7 @@ struct sbo_text {
 };
 
 void sbo_text_open(struct sbo_text *text, const char *path);
+void sbo_text_open_string(struct sbo_text *text, const char *name, const char *string);
 /* Reads the line "@magic N", and fails unless N is from 1 to @newest. */
 bool sbo_text_header(struct sbo_text *text, const char *magic, unsigned int newest);
 /* Returns false at the end of the file, and after a failure. */
