@@ -8,6 +8,7 @@
 
 static const struct cli_command commands[] = {
 	/* Building */
+	{ "optimize", cmd_optimize, "Make the project in this directory faster" },
 
 	/* Running */
 	{ "inspect", cmd_inspect, "Show the versions in a file, and what they cost" },

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+#include <math.h>
+
+#include "tournament.h"
+
+/*
+ * Standard errors by which a candidate must lead. The best of a dozen equal candidates
+ * always seems to lead, so a first measurement seldom wins outright. It earns a second,
+ * in another build, and is then judged on that alone.
+ */
+#define CONTEND_SIGMAS 1.0
+#define CONFIRM_SIGMAS 1.0
+#define OUTRIGHT_SIGMAS 3.0
+
+#define MAX_CONTENDERS 2
+/* A candidate that has not won after this many rounds is not measured again. */
+#define MAX_ATTEMPTS 2
+/* The part of a unit's time that each step of a recipe's complexity must save. */
+#define COMPLEXITY_PRICE 0.003
+/* A group's profile is tried where this much of a unit's work is in it, and as much outside. */
+#define MIN_GROUP_FRACTION 0.03
+
+static bool usable(const struct candidate *candidate)
+{
+	return candidate->recipe.start && !candidate->rejected && candidate->rounds->len;
+}
+
+static void try_new(struct unit *unit, struct recipe recipe, const struct candidate *parent)
+{
+	struct candidate *candidate = unit_candidate(unit, &recipe);
+
+	if (candidate->rounds->len)
+		return;
+	candidate->parent = parent;
+	unit_line_up(unit, candidate);
+}
+
+static double estimated_work(const struct unit *unit, const struct input_set *inputs)
+{
+	double work = 0;
+
+	for (unsigned int i = 0; i < inputs->len; i++)
+		work += unit->root->shares[inputs->inputs[i]];
+	return work;
+}
+
+/* Otherwise its profile says nothing of the unit, or the same as that of all inputs. */
+static bool group_matters(const struct unit *unit, const struct input_groups *inputs,
+			  unsigned int group)
+{
+	double all = estimated_work(unit, &inputs->all);
+	double inside = estimated_work(unit, &inputs->groups[group]);
+
+	return MIN(inside, all - inside) > MIN_GROUP_FRACTION * all;
+}
+
+static void try_groups(struct unit *unit, const struct cookbook *book,
+		       const struct input_groups *inputs, struct recipe recipe)
+{
+	for (unsigned int group = 0; group < inputs->nr_groups; group++)
+		if (group_matters(unit, inputs, group))
+			try_new(unit,
+				recipe_with_profile(book, recipe, PROFILE_FIRST_GROUP + group),
+				NULL);
+}
+
+static void try_starts(struct unit *unit, const struct cookbook *book)
+{
+	const struct named_preset *start;
+
+	for_each_item(start, book->starts)
+		try_new(unit, (struct recipe){ .start = start, .profile = PROFILE_ALL }, NULL);
+	for_each_item(start, book->starts) if (!start->preset.needs_profile)
+		try_new(unit, (struct recipe){ .start = start }, NULL);
+}
+
+/* The candidate outside the lineup that most deserves another measurement, or NULL. */
+static struct candidate *next_contender(const struct unit *unit, const struct input_set *inputs)
+{
+	struct candidate *candidate, *contender = NULL;
+	double most = 0;
+
+	for_each_item(candidate, unit->candidates)
+	{
+		double lead;
+
+		if (!usable(candidate) || unit_entry(unit, candidate) ||
+		    candidate_nr_rounds(candidate) >= MAX_ATTEMPTS)
+			continue;
+		lead = saving_at_least(compare(unit, candidate, unit->best, inputs),
+				       CONTEND_SIGMAS);
+		if (lead > most) {
+			most = lead;
+			contender = candidate;
+		}
+	}
+	return contender;
+}
+
+static void retry_contenders(struct unit *unit, const struct input_set *inputs, unsigned int count)
+{
+	for (struct candidate *contender; count-- && (contender = next_contender(unit, inputs));)
+		unit_line_up(unit, contender);
+}
+
+/* Returns the tweaks that were tried, and sets how much each surely helped. */
+static uint64_t rate_tweaks(const struct unit *unit, const struct input_set *inputs,
+			    double help[MAX_TWEAKS])
+{
+	const struct candidate *candidate;
+	uint64_t tried = 0;
+
+	for_each_item(candidate, unit->candidates)
+	{
+		const struct candidate *parent = candidate->parent;
+		uint64_t tweak;
+
+		if (!parent || !(candidate->rejected || candidate->rounds->len))
+			continue;
+		tweak = candidate->recipe.tweaks & ~parent->recipe.tweaks;
+		tried |= tweak;
+		if (usable(candidate))
+			help[__builtin_ctzll(tweak)] = saving_at_least(
+				compare(unit, candidate, parent, inputs), CONTEND_SIGMAS);
+	}
+	return tried;
+}
+
+/* Adds the helpful tweaks to the best, most helpful first, and tries each step. */
+static void try_combinations(struct unit *unit, const struct cookbook *book,
+			     double help[MAX_TWEAKS])
+{
+	struct recipe recipe = unit->best->recipe;
+
+	for (;;) {
+		unsigned int top = 0;
+
+		for (unsigned int tweak = 0; tweak < book->tweaks->len; tweak++)
+			if (help[tweak] > help[top])
+				top = tweak;
+		if (help[top] <= 0)
+			return;
+		help[top] = 0;
+		if (recipe_add_tweak(book, &recipe, top))
+			try_new(unit, recipe, NULL);
+	}
+}
+
+static void try_tweaks(struct unit *unit, const struct cookbook *book, uint64_t tried)
+{
+	for (unsigned int tweak = 0; tweak < book->tweaks->len; tweak++) {
+		struct recipe recipe = unit->best->recipe;
+
+		if (!(tried >> tweak & 1) && recipe_add_tweak(book, &recipe, tweak))
+			try_new(unit, recipe, unit->best);
+	}
+}
+
+void propose(struct unit *unit, const struct cookbook *book, const struct input_groups *inputs)
+{
+	double help[MAX_TWEAKS] = {};
+	uint64_t tried = rate_tweaks(unit, &inputs->all, help);
+
+	unit_clear_lineup(unit);
+	if (unit->alone)
+		return;
+	if (!unit->best) {
+		try_starts(unit, book);
+		try_groups(unit, book, inputs, (struct recipe){ .start = book->starts->pdata[0] });
+		return;
+	}
+
+	unit_line_up(unit, unit->best);
+	retry_contenders(unit, &inputs->all, MAX_CONTENDERS);
+	try_combinations(unit, book, help);
+	for (unsigned int group = 0; unit->adapts && group < inputs->nr_groups; group++)
+		retry_contenders(unit, &inputs->groups[group], 1);
+	try_starts(unit, book);
+	try_groups(unit, book, inputs, unit->best->recipe);
+	try_tweaks(unit, book, tried);
+}
+
+/* Units get versions by their share of the run for each instruction to be compiled. */
+static unsigned int allowed_length(const struct unit *unit, unsigned int width, double generosity)
+{
+	double earned = MAX(generosity * sqrt(unit->share / unit->size), unit->best ? 1 : 0);
+
+	return MIN(earned, MIN(unit->lineup->len, width));
+}
+
+static double instructions_at(GPtrArray *units, unsigned int width, double generosity)
+{
+	const struct unit *unit;
+	double total = 0;
+
+	for_each_item(unit, units) total +=
+		(double)unit->size * allowed_length(unit, width, generosity);
+	return total;
+}
+
+double trim_lineups(GPtrArray *units, unsigned int width, double instructions)
+{
+	double generosity = 1e9;
+	struct unit *unit;
+
+	while (generosity > 1 && instructions_at(units, width, generosity) > instructions)
+		generosity *= 0.9;
+	for_each_item(unit, units)
+		g_ptr_array_set_size(unit->lineup, allowed_length(unit, width, generosity));
+	return instructions_at(units, width, generosity);
+}
+
+static bool beats_best(const struct unit *unit, const struct candidate *candidate,
+		       const struct input_set *inputs)
+{
+	unsigned int first = 0;
+
+	if (saving_at_least(compare(unit, candidate, unit->best, inputs), OUTRIGHT_SIGMAS) > 0)
+		return true;
+	if (candidate_nr_rounds(candidate) < 2)
+		return false;
+	while (!candidate_measured_in(candidate, first))
+		first++;
+	return saving_at_least(compare_since(unit, candidate, unit->best, inputs, first + 1),
+			       CONFIRM_SIGMAS) > 0;
+}
+
+double judge(struct unit *unit, const struct input_groups *inputs, unsigned int round)
+{
+	const struct candidate *holder = unit->best ?: unit_base(unit);
+	struct candidate *candidate, *winner = NULL;
+	double top = -INFINITY, progress = 0;
+
+	if (unit->alone || !unit_base(unit)->rounds->len)
+		return 0;
+	unit->share = candidate_share(unit_base(unit), &inputs->all);
+	for_each_item(candidate, unit->candidates)
+	{
+		struct saving saving;
+		double score;
+
+		if (!usable(candidate))
+			continue;
+		saving = compare(unit, candidate, holder, &inputs->all);
+		if (candidate_measured_in(candidate, round))
+			progress = MAX(progress, saving_at_least(saving, 2 * CONTEND_SIGMAS));
+		if (unit->best && candidate != holder && !beats_best(unit, candidate, &inputs->all))
+			continue;
+		score = saving.mean -
+			COMPLEXITY_PRICE * unit->share * recipe_complexity(&candidate->recipe);
+		if (score > top) {
+			top = score;
+			winner = candidate;
+		}
+	}
+	unit->best = winner;
+	return progress;
+}
