@@ -21,6 +21,8 @@ static const struct cli_command commands[] = {
 	{ "monitor", cmd_monitor, "Print switches and scenario changes as they happen" },
 	{ "scenario", cmd_scenario, "Add, list, remove or load scenario rules" },
 	{ "events", cmd_events, "List and search the counters that rules can use" },
+
+	{ "doctor", cmd_doctor, "Check the installation and the machine, and give remedies" },
 	{},
 };
 

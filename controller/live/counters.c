@@ -44,14 +44,14 @@ json_t *counter_encode(const char *name, GError **error)
 			  name);
 		return NULL;
 	}
-	return json_pack("{ss sI so so so}", "name", name, "type", (json_int_t)attr.type, "config",
-			 hex(attr.config), "config1", hex(attr.config1), "config2",
+	return json_pack("{s:s, s:I, s:o, s:o, s:o}", "name", name, "type", (json_int_t)attr.type,
+			 "config", hex(attr.config), "config1", hex(attr.config1), "config2",
 			 hex(attr.config2));
 }
 
 static void add_counter(json_t *list, const char *name, const char *source, const char *description)
 {
-	json_array_append_new(list, json_pack("{so so so}", "name", json_text(name), "source",
+	json_array_append_new(list, json_pack("{s:o, s:o, s:o}", "name", json_text(name), "source",
 					      json_text(source), "description",
 					      json_text(description ?: "")));
 }

@@ -59,7 +59,7 @@ int cmd_events(int argc G_GNUC_UNUSED, char **argv)
 		if (matches(counter, words))
 			json_array_append(events, counter);
 	}
-	print_facts(json_pack("{sb so}", "pmu", machine_has_pmu("/"), "events", events), json,
+	print_facts(json_pack("{s:b, s:o}", "pmu", machine_has_pmu("/"), "events", events), json,
 		    print_events);
 	return EXIT_SUCCESS;
 }

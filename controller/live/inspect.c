@@ -33,8 +33,9 @@ static json_t *describe_version(const struct records *records, const struct sbo_
 		if (record->start[level] == index)
 			json_array_append_new(starts_on, json_string(records->isa_names[level]));
 	}
-	return json_pack("{so so ss so so so so}", "name", record_text(record, version->name),
-			 "recipe", record_text(record, version->recipe), "isa",
+	return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o, s:o}", "name",
+			 record_text(record, version->name), "recipe",
+			 record_text(record, version->recipe), "isa",
 			 records->isa_names[version->isa], "gain",
 			 ratio_if_measured(version->gain_permille, 1e3), "bytes", bytes,
 			 "scenarios", scenarios, "starts_on", starts_on);
@@ -52,9 +53,10 @@ static json_t *describe_function(const struct records *records, const struct gro
 		json_array_append_new(versions, describe_version(records, record, i, bytes));
 	}
 	return json_pack(
-		"{so so so so ss sb sb so so}", "name", record_text(record, record->name), "symbol",
-		record_text(record, record->symbol), "file", record_text(record, record->file),
-		"share_percent", ratio_if_measured(record->share_ppm, 1e4), "scheme",
+		"{s:o, s:o, s:o, s:o, s:s, s:b, s:b, s:o, s:o}", "name",
+		record_text(record, record->name), "symbol", record_text(record, record->symbol),
+		"file", record_text(record, record->file), "share_percent",
+		ratio_if_measured(record->share_ppm, 1e4), "scheme",
 		record->flags & SBO_RECORD_ALTERNATE ? "alternate" : "n-version", "fixed",
 		record->flags & SBO_RECORD_FIXED, "trained", record->flags & SBO_RECORD_TRAINED,
 		"note", record_text(record, record->note), "versions", versions);
@@ -81,8 +83,8 @@ static json_t *describe_file(const char *path, const struct records *records)
 		percent = json_real(100.0 * (double)growth.added /
 				    (double)(growth.text - growth.added));
 
-	file = json_pack("{so sI so so so si so}", "file", json_text(path), "text_bytes",
-			 (json_int_t)growth.text, "added_bytes",
+	file = json_pack("{s:o, s:I, s:o, s:o, s:o, s:i, s:o}", "file", json_text(path),
+			 "text_bytes", (json_int_t)growth.text, "added_bytes",
 			 size_if_known(&growth, growth.added), "shared_callee_bytes",
 			 size_if_known(&growth, growth.shared), "growth_percent", percent,
 			 "unreadable_records", records->nr_foreign, "functions", functions);

@@ -124,7 +124,7 @@ json_t *module_call(enum sbo_cmd command, const json_t *request, GError **error)
 	else if (status < 0)
 		netlink_error(error, status);
 	else if (dump)
-		return json_pack("{sO}", "threads", replies);
+		return json_pack("{s:O}", "threads", replies);
 	else
 		return json_incref(json_array_get(replies, 0)) ?: json_object();
 	return NULL;

@@ -72,7 +72,7 @@ static void emit(const struct monitor *monitor, const json_t *event,
 static void emit_loss(const struct monitor *monitor, json_t *count, const char *cause)
 {
 	g_autoptr(json_t) loss =
-		json_pack("{ss so ss}", "type", "lost", "count", count, "cause", cause);
+		json_pack("{s:s, s:o, s:s}", "type", "lost", "count", count, "cause", cause);
 
 	emit(monitor, loss, print_loss);
 }

@@ -110,16 +110,14 @@ char **report_row(const json_t *function)
 {
 	const json_t *base = json_array_get(json_object_get(function, SBO_KEY_VERSIONS), 0);
 	double base_speed = field_number(base, SBO_KEY_SPEED);
-	char *cells[] = {
-		g_strdup(field_text(function, SBO_KEY_NAME)),
-		g_strdup(field_text(function, SBO_KEY_VERSION)),
-		base_speed > 0 ? g_strdup_printf("%.2fx", 1000 / base_speed) : g_strdup("-"),
-		g_strdup_printf("%.0f", field_number(function, SBO_KEY_SWITCHES)),
-		explain_choice(function),
-		NULL,
-	};
+	char **cells = g_new0(char *, G_N_ELEMENTS(report_headings)), **cell = cells;
 
-	return g_memdup2(cells, sizeof(cells));
+	*cell++ = g_strdup(field_text(function, SBO_KEY_NAME));
+	*cell++ = g_strdup(field_text(function, SBO_KEY_VERSION));
+	*cell++ = base_speed > 0 ? g_strdup_printf("%.2fx", 1000 / base_speed) : g_strdup("-");
+	*cell++ = g_strdup_printf("%.0f", field_number(function, SBO_KEY_SWITCHES));
+	*cell = explain_choice(function);
+	return cells;
 }
 
 static void print_functions(const json_t *report, FILE *out)

@@ -23,7 +23,7 @@ json_t *rule_table_get(GError **error)
 
 	if (!table)
 		return NULL;
-	json_object_update_missing_new(table, json_pack("{s[]}", "rules"));
+	json_object_update_missing_new(table, json_pack("{s:[]}", "rules"));
 	field_for_each(counter, table, "counters")
 		json_object_set_new(counter, "usable", json_boolean(field_flag(counter, "usable")));
 	field_for_each(rule, table, "rules") {

@@ -31,7 +31,7 @@ static bool take_keyword(char ***next, const char *keyword)
 	return true;
 }
 
-static bool expected(const char *what, const char *found, GError **error)
+static bool syntax_error(const char *what, const char *found, GError **error)
 {
 	g_autofree char *instead = found ? g_strdup_printf(", not '%.80s'", found) : g_strdup("");
 
@@ -44,7 +44,8 @@ static bool take_name(char ***next, json_t *rule, GError **error)
 
 	if (!word || !*word || word[strspn(word, NAME_CHARACTERS)] ||
 	    strlen(word) >= SBO_LABEL_SIZE)
-		return expected("a name of at most 31 letters, digits, '_' and '-'", word, error);
+		return syntax_error("a name of at most 31 letters, digits, '_' and '-'", word,
+				    error);
 	json_object_set_new(rule, "name", json_string(*(*next)++));
 	return true;
 }
@@ -55,8 +56,8 @@ static bool take_counter(char ***next, json_t *rule, const char *key, GError **e
 
 	if (!word || !*word || word[strspn(word, NAME_CHARACTERS ":=.")] ||
 	    strlen(word) >= SBO_COUNTER_NAME_SIZE)
-		return expected("a counter from 'sboctl events', of at most 63 characters", word,
-				error);
+		return syntax_error("a counter from 'sboctl events', of at most 63 characters",
+				    word, error);
 	json_object_set_new(rule, key, json_string(*(*next)++));
 	return true;
 }
@@ -71,7 +72,7 @@ static bool take_threshold(char ***next, double *threshold, GError **error)
 	if (!word || end == word || *end ||
 	    !(*threshold == 0 ||
 	      (*threshold >= 1.0 / SBO_RULE_SCALE && *threshold <= MAX_THRESHOLD)))
-		return expected("0, or a number from 0.000001 to 1e12", word, error);
+		return syntax_error("0, or a number from 0.000001 to 1e12", word, error);
 	(*next)++;
 	*threshold = round(*threshold * SBO_RULE_SCALE) / SBO_RULE_SCALE;
 	return true;
@@ -83,20 +84,20 @@ static bool take_thresholds(char ***next, json_t *rule, GError **error)
 	double enter = 0, leave;
 
 	if (!below && !take_keyword(next, "above"))
-		return expected("'above' or 'below'", **next, error);
+		return syntax_error("'above' or 'below'", **next, error);
 	if (!take_threshold(next, &enter, error))
 		return false;
 	leave = enter;
 	if (take_keyword(next, "until") && !take_threshold(next, &leave, error))
 		return false;
 	if (**next)
-		return expected("the end of the rule", **next, error);
+		return syntax_error("the end of the rule", **next, error);
 	if (below ? leave < enter : leave > enter)
 		return set_error(error, "a scenario that starts %s %g cannot end at %g; swap them",
 				 below ? "below" : "above", enter, leave);
 
 	json_object_update_new(
-		rule, json_pack("{sb sf sf}", "below", below, "enter", enter, "leave", leave));
+		rule, json_pack("{s:b, s:f, s:f}", "below", below, "enter", enter, "leave", leave));
 	return true;
 }
 
@@ -154,7 +155,7 @@ static bool add_rule(json_t *set, char **words, GError **error)
 
 static json_t *read_set(struct sbo_text *text, GError **error)
 {
-	g_autoptr(json_t) set = json_pack("{s[]}", "rules");
+	g_autoptr(json_t) set = json_pack("{s:[]}", "rules");
 	g_autofree char *failure = NULL;
 
 	sbo_text_header(text, RULES_MAGIC, RULES_FORMAT);

@@ -143,7 +143,7 @@ static void print_outcome(const struct outcome *outcome, bool json, FILE *out)
 	for (char **word = outcome->command; *word; word++)
 		json_array_append_new(command, json_text(*word));
 	print_json(out,
-		   json_pack("{so so? so? sO}", "command", command, "exit_status",
+		   json_pack("{s:o, s:o?, s:o?, s:O}", "command", command, "exit_status",
 			     WIFEXITED(status) ? json_integer(WEXITSTATUS(status)) : NULL, "signal",
 			     WIFSIGNALED(status) ? json_integer(WTERMSIG(status)) : NULL,
 			     "processes", outcome->reports));
@@ -195,7 +195,7 @@ static int present(const struct outcome *outcome, const struct destinations *to)
 	return !status && (output_error || page_error) ? EXIT_FAILURE : status;
 }
 
-static int run(char **command, const struct destinations *to)
+static int run_and_report(char **command, const struct destinations *to)
 {
 	g_autoptr(json_t) reports = json_array();
 	struct outcome outcome = { .command = command, .reports = reports };
@@ -277,5 +277,5 @@ int cmd_run(int argc G_GNUC_UNUSED, char **argv)
 		return cli_usage_error("%s", error->message);
 	if (!can_write(html, &error) || !can_write(output, &error))
 		return cli_fail("%s", error->message);
-	return run(command, &(struct destinations){ html, output, json });
+	return run_and_report(command, &(struct destinations){ html, output, json });
 }

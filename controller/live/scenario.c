@@ -64,14 +64,14 @@ static json_t *pick_shipped(char **names, GError **error)
 			return NULL;
 		}
 	}
-	return json_pack("{sO}", "rules", picked);
+	return json_pack("{s:O}", "rules", picked);
 }
 
 static json_t *parse_typed(char **words, GError **error)
 {
 	json_t *rule = rule_parse(words, error);
 
-	return rule ? json_pack("{s[o]}", "rules", rule) : NULL;
+	return rule ? json_pack("{s:[o]}", "rules", rule) : NULL;
 }
 
 static int scenario_add(int argc G_GNUC_UNUSED, char **argv)
@@ -98,7 +98,7 @@ static int scenario_add(int argc G_GNUC_UNUSED, char **argv)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(json_t) set = shipped ? pick_shipped(words, &error) : parse_typed(words, &error);
 
-	if (!set)
+	if (error)
 		return cli_usage_error("%s", error->message);
 	return change_rules(add_rules, set, json);
 }
@@ -179,7 +179,7 @@ static int scenario_list(int argc G_GNUC_UNUSED, char **argv)
 
 	g_strfreev(cli_parse(&help, options, argv));
 	set = shipped ? rules_shipped() : rule_table_get(&error);
-	if (!set)
+	if (error)
 		return cli_fail("%s", error->message);
 	print_facts(set, json, shipped || export ? print_as_file : rule_table_print);
 	return EXIT_SUCCESS;

@@ -63,7 +63,7 @@ int cmd_status(int argc G_GNUC_UNUSED, char **argv)
 	if (pid < 0)
 		return cli_usage_error("--pid takes a process id");
 	if (pid)
-		request = json_pack("{si}", "pid", pid);
+		request = json_pack("{s:i}", "pid", pid);
 	status = module_call(SBO_CMD_GET_POLICY, request, &error);
 	table = status ? rule_table_get(&error) : NULL;
 	if (!table)

@@ -63,7 +63,7 @@ static gpointer id_of(const json_t *object, const char *key)
 static struct lane *find_lane(struct timeline *timeline, double thread, const json_t *function)
 {
 	g_autofree char *key = g_strdup_printf(
-		"%g %.0f", function ? field_number(function, SBO_KEY_ID) : -1, thread);
+		"%.0f %.0f", function ? field_number(function, SBO_KEY_ID) : -1, thread);
 	struct lane *lane = g_hash_table_lookup(timeline->lanes, key);
 
 	if (lane)
