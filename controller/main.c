@@ -9,6 +9,7 @@
 static const struct cli_command commands[] = {
 	/* Building */
 	{ "optimize", cmd_optimize, "Make the project in this directory faster" },
+	{ "aestimo", cmd_aestimo, "Show whether PGO's training input can be trusted" },
 
 	/* Running */
 	{ "inspect", cmd_inspect, "Show the versions in a file, and what they cost" },

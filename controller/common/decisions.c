@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-#include <string.h>
-
 #include <glib.h>
 
 #include "decisions.h"
@@ -13,18 +11,19 @@ static uint64_t word_at(const struct decisions *vector, size_t index)
 	return index < vector->nr_words ? vector->words[index] : 0;
 }
 
+static void grow(struct decisions *vector, size_t nr_words)
+{
+	vector->words = g_renew(uint64_t, vector->words, nr_words);
+	while (vector->nr_words < nr_words)
+		vector->words[vector->nr_words++] = 0;
+}
+
 void decisions_set(struct decisions *vector, size_t choice)
 {
 	size_t index = choice / WORD_BITS;
 
-	if (index >= vector->nr_words) {
-		size_t nr_words = MAX(index + 1, 2 * vector->nr_words);
-
-		vector->words = g_renew(uint64_t, vector->words, nr_words);
-		memset(vector->words + vector->nr_words, 0,
-		       (nr_words - vector->nr_words) * sizeof(*vector->words));
-		vector->nr_words = nr_words;
-	}
+	if (index >= vector->nr_words)
+		grow(vector, index + index / 4 + 1);
 	vector->words[index] |= UINT64_C(1) << (choice % WORD_BITS);
 }
 
@@ -58,6 +57,20 @@ double decisions_distance(const struct decisions *a, const struct decisions *b)
 	/* The two counts hold each shared yes twice, and each disputed one once. */
 	return 2.0 * (double)difference /
 	       (double)(decisions_count(a) + decisions_count(b) + difference);
+}
+
+void decisions_unite(struct decisions *vector, const struct decisions *other)
+{
+	if (other->nr_words > vector->nr_words)
+		grow(vector, other->nr_words);
+	for (size_t i = 0; i < other->nr_words; i++)
+		vector->words[i] |= other->words[i];
+}
+
+void decisions_intersect(struct decisions *vector, const struct decisions *other)
+{
+	for (size_t i = 0; i < vector->nr_words; i++)
+		vector->words[i] &= word_at(other, i);
 }
 
 void decisions_clear(struct decisions *vector)

@@ -24,6 +24,9 @@ size_t decisions_count(const struct decisions *vector);
 size_t decisions_difference(const struct decisions *a, const struct decisions *b);
 /* The difference as a share, from 0 to 1, of the choices where either said yes. */
 double decisions_distance(const struct decisions *a, const struct decisions *b);
+/* Say yes in @vector where either, or both, did. */
+void decisions_unite(struct decisions *vector, const struct decisions *other);
+void decisions_intersect(struct decisions *vector, const struct decisions *other);
 void decisions_clear(struct decisions *vector);
 
 #endif /* SBO_COMMON_DECISIONS_H */
