@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-#   make [PROGRAMS='flac lua']   measure, then rewrite the tables in docs/benchmarks.md
-#   make tools                   only build the timer and the chart writer
+#   make                       measure, then rewrite the tables in docs/benchmarks.md
+#   make PROGRAMS='flac lua'   measure only those, and print their tables
+#   make tools                 only build the timer and the chart writer
 
 include ../../controller/flags.mk
 export O

@@ -9,18 +9,13 @@ set -euo pipefail
 # shellcheck source=selftests/bench/harness/builds.sh
 . "$BENCH/harness/builds.sh"
 
-O=$(realpath -m "${O:-$TOP/build}")
-# shellcheck disable=SC2031 # builds change PATH only for themselves
-PATH=$O/bin:$O/selftests/bench:$PATH
-work=$O/demo
-unset SBO_POLICY SBO_T1 SBO_T2 SBO_MAX_ISA SBO_REPORT
-
 step() {
 	printf '\n== %s\n' "$*"
 }
 
-[[ -x $O/bin/sboctl ]] || die "there is no $O/bin/sboctl; run make first"
-make -s -C "$BENCH" tools
+use_built_tools
+need_sbo
+work=$O/demo
 
 step "1/4  Fetching HMMER 2, which searches protein sequences, from Debian's source archive"
 load_recipe hmmer2

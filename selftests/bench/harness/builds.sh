@@ -4,7 +4,7 @@
 # The ways to build the loaded program. Each build_* function starts in an empty folder and
 # leaves there all that the run line needs.
 
-GCC=$(command -v gcc)
+declare -A CXX_OF=([gcc]=g++ [sbo-cc]=sbo-c++)
 BOLT=/usr/lib/llvm-19/bin
 # The share of the program's samples that its hot functions cover.
 HOT_PERCENT=98
@@ -24,6 +24,14 @@ declare -A STATIC=(
 	[clones]='build_clones -O3'
 	[bolt]='build_bolt'
 )
+
+# Puts the build of SBO in $O, and the timer, on PATH.
+use_built_tools() {
+	O=$(realpath -m "${O:-$TOP/build}")
+	export O PATH=$O/bin:$O/selftests/bench:$PATH
+	unset SBO_POLICY SBO_T1 SBO_T2 SBO_MAX_ISA SBO_REPORT
+	make -s -C "$BENCH" tools
+}
 
 # Lists the static builds, other than -O2, that this CPU can run.
 rivals() {
@@ -48,14 +56,20 @@ run_on() {
 	sh -c "$(command_for "$@")"
 }
 
-# compile_with COMPILER [FLAG...]: builds in ./tree. The flags come after the program's own.
+# wrap NAME COMMAND...: puts the command in ./bin under that name.
+wrap() {
+	cat >"bin/$1" <<-END
+		#!/bin/sh
+		PATH=${PATH@Q} exec ${2@Q} "\$@" $(printf '%q ' -ffp-contract=off "${@:3}")
+	END
+	chmod +x "bin/$1"
+}
+
+# compile_with gcc|sbo-cc [FLAG...]: builds in ./tree. The flags come after the program's own.
 compile_with() {
 	mkdir -p bin
-	cat >bin/gcc <<-END
-		#!/bin/sh
-		exec ${1@Q} "\$@" $(printf '%q ' -ffp-contract=off "${@:2}")
-	END
-	chmod +x bin/gcc
+	wrap gcc "$@"
+	wrap g++ "${CXX_OF[$1]}" "${@:2}"
 	[[ -d tree ]] || fresh_tree tree
 	(PATH=$PWD/bin:$PATH && cd tree && sh -c "$build")
 }
@@ -74,20 +88,20 @@ build_with() {
 }
 
 build_plain() {
-	build_with "$GCC" "$@"
+	build_with gcc "$@"
 }
 
 # build_pgo COUNT FLAG...: trains on the first COUNT inputs.
 build_pgo() {
 	local input
 
-	compile_with "$GCC" "${@:2}" -fprofile-generate="$PWD/profile"
+	compile_with gcc "${@:2}" -fprofile-generate="$PWD/profile"
 	for input in "${train[@]:0:$1}"; do
 		run_on tree "$input" >/dev/null
 	done
 	[[ -d profile ]] || die "training wrote no profile"
 	(cd tree && sh -c "$clean")
-	build_with "$GCC" "${@:2}" -fprofile-use="$PWD/profile"
+	build_with gcc "${@:2}" -fprofile-use="$PWD/profile"
 }
 
 build_clones() {
@@ -96,13 +110,13 @@ build_clones() {
 	g++ -shared -fPIC -fno-rtti -isystem "$(gcc -print-file-name=plugin)/include" \
 		-o clones.so "$BENCH/harness/clones.cc"
 	mapfile -t functions < <(hot_functions)
-	build_with "$GCC" "$@" -fplugin="$PWD/clones.so" "${functions[@]/#/-fplugin-arg-clones-}"
+	build_with gcc "$@" -fplugin="$PWD/clones.so" "${functions[@]/#/-fplugin-arg-clones-}"
 }
 
 build_bolt() {
 	local input
 
-	build_with "$GCC" -fno-reorder-blocks-and-partition -Wl,--emit-relocs
+	build_with gcc -fno-reorder-blocks-and-partition -Wl,--emit-relocs
 	mv "$binary" plain
 	"$BOLT/llvm-bolt" plain -o "$binary" -instrument --instrumentation-file="$PWD/profile" \
 		--instrumentation-file-append-pid
@@ -135,7 +149,7 @@ static_build() {
 	read -ra words <<<"${STATIC[$1]}"
 	key=$({
 		echo "$data_key ${words[*]} $HOT_PERCENT"
-		declare -f compile_with "${words[0]}"
+		declare -f wrap compile_with "${words[0]}"
 		gcc -march=native -### -E - 2>&1
 	} | digest)
 	cached "$CACHE/$program/$1-$key" build_and_digest "${words[@]}"
@@ -152,7 +166,7 @@ profile_functions() {
 		perf record -q -N -e cpu-clock:u -F 10000 -o samples \
 			sh -c "$(command_for "$plain" "$input")" >/dev/null ||
 			die "perf cannot sample; set the sysctl kernel.perf_event_paranoid to 2"
-		perf report -q -i samples --stdio --sort dso,symbol >>reports
+		perf report -q -i samples --stdio --no-demangle --sort dso,symbol >>reports
 	done
 	awk -v file="${binary##*/}" -v inputs=${#train[@]} '
 		$2 == file && $4 !~ /^0x|@/ { sub(/\..*/, "", $4); share[$4] += $1 / inputs }
@@ -176,13 +190,19 @@ top_five() {
 	function_shares | sed -n 1,5p
 }
 
+need_sbo() {
+	[[ -x $O/bin/sboctl && -x $O/bin/sbo-cc ]] || die "SBO is not built in $O; run make first"
+}
+
 build_paper() {
-	build_with "$O/bin/sbo-cc" -fmultiver_scheme=alternate \
+	need_sbo
+	build_with sbo-cc -fmultiver_scheme=alternate \
 		-fmultiver_funcs="$(top_five | cut -d' ' -f2 | paste -sd,)"
 }
 
 build_untrained() {
-	build_with "$O/bin/sbo-cc" -fmultiver_versions=base,o3,v3,v4 \
+	need_sbo
+	build_with sbo-cc -fmultiver_versions=base,o3,v3,v4 \
 		-fmultiver_funcs="$(hot_functions | paste -sd,)"
 }
 
@@ -190,8 +210,19 @@ build_untrained() {
 build_optimized() {
 	local TIMEFORMAT='%R %U %S'
 
+	need_sbo
 	fresh_tree tree
-	{ time (cd tree && "$O/bin/sboctl" optimize --build "$build" --clean "$clean" \
+	{ time (cd tree && sboctl optimize --build "$build" --clean "$clean" \
 		--run "$run" "${train[@]}" 2>&1); } 2>seconds
+	keep_program tree
+}
+
+# build_from_plan DIR: the same build again, from the files that optimize left.
+build_from_plan() {
+	need_sbo
+	fresh_tree tree
+	cp "$1"/sbo.p* tree
+	[[ ! -f $1/seconds ]] || cp "$1/seconds" .
+	compile_with sbo-cc -fmultiver_plan="$PWD/tree/sbo.plan"
 	keep_program tree
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /*
- * A GCC plugin that puts target_clones on each function named by -fplugin-arg-clones-NAME, as
+ * A GCC plugin that puts target_clones on each function named by -fplugin-arg-clones-SYMBOL, as
  * its author would by hand. Editing the source could not reach functions that macros define.
  */
 #include <gcc-plugin.h>
@@ -19,7 +19,7 @@ static const char *const targets[] = { "default", "arch=x86-64-v3", "arch=x86-64
 static bool is_named(const plugin_name_args *plugin, tree decl)
 {
 	for (int i = 0; i < plugin->argc; i++)
-		if (id_equal(DECL_NAME(decl), plugin->argv[i].key))
+		if (id_equal(DECL_ASSEMBLER_NAME(decl), plugin->argv[i].key))
 			return true;
 	return false;
 }

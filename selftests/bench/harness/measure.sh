@@ -32,36 +32,34 @@ enter() {
 }
 
 enter_static() {
-	local name dir
+	local name status
 
 	for name; do
-		dir=$(static_build "$name")
-		enter "$name" "$dir"
+		attempt static_build "$name" >folder
+		if ((status)); then
+			echo "failed $name"
+		else
+			enter "$name" "$(<folder)"
+		fi
 	done
 }
 
 # -O2 and a copy of it. How far apart they come out is the noise.
 enter_reference() {
-	enter_static O2
-	cp -aT "${folder[O2]}" control
+	local plain
+
+	plain=$(static_build O2)
+	enter O2 "$plain"
+	rm -rf control
+	cp -a "$plain" control
 	enter control "$PWD/control"
 }
 
-# try_build NAME: leaves the folder NAME only if build_NAME succeeds. The others carry on if not.
-try_build() {
-	local status
-
-	say "building: $1"
-	mkdir "$1.partial"
-	set +e
-	(cd "$1.partial" && logged "../$1.log" "build_$1")
-	status=$?
-	set -e
-	if ((status)); then
-		echo "failed $1"
-	else
-		mv "$1.partial" "$1"
-	fi
+# is_built NAME: did one of SBO's builds work? One that was tried and did not is reported.
+is_built() {
+	[[ -f $1.done ]] && return
+	[[ ! -f $1.log ]] || echo "failed $1"
+	return 1
 }
 
 # time_on METHOD INPUT CONTENDER...: METHOD is together, alone or short.
@@ -84,7 +82,6 @@ time_on() {
 time_all() {
 	local input
 
-	say "timing $1: ${*:2}"
 	for input in "${evaluate[@]}"; do
 		time_on "$1" "$input" "${@:2}"
 	done
@@ -110,9 +107,9 @@ text_bytes() {
 	size -A "$1/$binary" | awk '$1 ~ /^\.text/ { bytes += $2 } END { print bytes }'
 }
 
-# The share of the -O2 program that the versions add, without the library.
+# What the versions add, without the library.
 version_bytes() {
-	sboctl inspect --json "$1/$binary" | jq '[.. | .added_bytes? | numbers] | add // 0'
+	sboctl inspect --json "$1/$binary" | jq '.added_bytes // 0'
 }
 
 top_five_coverage() {
@@ -148,22 +145,23 @@ paper_cycles() {
 enter_paper() {
 	local periods
 
-	try_build paper
-	[[ -d paper ]] || return 0
+	is_built paper || return 0
 	periods=$(paper_periods)
 	enter paper "$PWD/paper" SBO_POLICY=oaaao "$periods"
+}
+
+enter_paper_versions() {
+	[[ -v folder[paper] ]] || return 0
 	enter pin-base "$PWD/paper" SBO_POLICY=pin:base
 	enter pin-aggressive "$PWD/paper" SBO_POLICY=pin:aggressive
 	fact coverage top_five_coverage
 	fact text-paper text_bytes paper
-	if [[ -v folder[paper] ]]; then
-		fact cycles paper_cycles
-	fi
+	fact versions-paper version_bytes paper
+	fact cycles paper_cycles
 }
 
 enter_untrained() {
-	try_build untrained
-	[[ -d untrained ]] || return 0
+	is_built untrained || return 0
 	enter untrained "$PWD/untrained"
 	if [[ -v folder[v3] ]]; then
 		enter pin-v3 "$PWD/untrained" SBO_POLICY=pin:v3
@@ -171,13 +169,13 @@ enter_untrained() {
 }
 
 enter_optimized() {
-	try_build optimized
-	[[ -d optimized ]] || return 0
+	is_built optimized || return 0
 	enter sbo "$PWD/optimized"
-	fact optimize cat optimized/seconds
-	fact text-O2 text_bytes "${folder[O2]}"
 	fact text-sbo text_bytes optimized
 	fact versions-sbo version_bytes optimized
+	if [[ -f optimized/seconds ]]; then
+		fact optimize cat optimized/seconds
+	fi
 }
 
 # best_policy_for INPUT: the command that runs it fastest, pinned to any version or left to choose.
@@ -185,7 +183,7 @@ best_policy_for() {
 	local version commands=("$(command_for "$PWD/optimized" "$1")")
 
 	for version in $(sboctl inspect --json "optimized/$binary" |
-		jq -r '[.. | .versions? | arrays | .[].name] | unique[]'); do
+		jq -r '[.functions[].versions[].name] | unique[]'); do
 		commands+=("$(command_for "$PWD/optimized" "$1" "SBO_POLICY=pin:$version")")
 	done
 	paired -r 2 "${commands[@]}" | paste - <(printf '%s\n' "${commands[@]}") |
@@ -197,7 +195,10 @@ time_mix() {
 	local part separate=true
 
 	[[ -v folder[sbo] && -f $data/mix ]] || return 0
-	say "timing a changing mix of inputs"
+	if ! cmp -s <(run_on "${folder[O2]}" data/mix) <(run_on optimized data/mix); then
+		echo "wrong sbo-on-the-mix"
+		return
+	fi
 	for part in "$data"/part-*; do
 		[[ $part == */part-*.* ]] && continue
 		separate+=" && ($(best_policy_for "data/${part##*/}"))"
@@ -206,48 +207,71 @@ time_mix() {
 		sed -n '2s/^/mix /p'
 }
 
-describe_setup() {
+start_results() {
 	fact cpu cpu_model
 	fact gcc gcc -dumpfullversion
 	echo "fact rounds $TOGETHER_ROUNDS $ALONE_ROUNDS $SHORT_ROUNDS"
+	[[ ! -f $data/mix ]] || echo "fact has-mix 1"
+	enter_reference
+	fact text-O2 text_bytes "${folder[O2]}"
 }
 
-measure_static() {
-	local names
+# The latest timing of all the static builds, from which the quick step picks its rivals.
+ranking_file() {
+	echo "$CACHE/$program/ranking-$data_key.txt"
+}
 
-	read -ra names < <(rivals)
-	describe_setup
-	enter_reference
-	enter_static "${names[@]}"
-	time_all together "${names[@]}"
+# time_with_rivals CONTENDER...: times them with all the static builds.
+time_with_rivals() {
+	# shellcheck disable=SC2046 # a list of names
+	time_all together $(rivals) "$@" | tee ranking
+	cp ranking "$(ranking_file)"
+}
+
+time_short() {
+	[[ ! -v folder[sbo] ]] || time_on short data/eval-short sbo
+}
+
+measure_together() {
+	start_results
+	# shellcheck disable=SC2046
+	enter_static $(rivals)
+	enter_paper
+	enter_paper_versions
+	enter_untrained
+	enter_optimized
+	time_with_rivals paper pin-base pin-aggressive pin-v3 untrained sbo
+	time_short
 }
 
 measure_quick() {
-	local ranking=$CACHE/$program/ranking-$data_key names
-
-	cached "$ranking" eval 'measure_static >results'
-	mapfile -t names < <(fastest 3 "$ranking/results")
-	describe_setup
-	enter_reference
-	enter_static "${names[@]}"
-	enter_optimized
-	time_all together "${names[@]}" sbo
-	time_on short data/eval-short sbo
-}
-
-measure_full() {
 	local names
 
-	read -ra names < <(rivals)
-	describe_setup
-	say "building what is not cached: O2 ${names[*]}"
-	enter_reference
-	enter_static "${names[@]}"
-	enter_paper
-	enter_untrained
+	start_results
+	echo "fact partial quick"
 	enter_optimized
-	time_all together "${names[@]}" paper pin-base pin-aggressive pin-v3 untrained sbo | tee together
-	time_all alone "$(fastest 1 together)" paper sbo
-	time_on short data/eval-short sbo
+	if [[ -f $(ranking_file) ]]; then
+		mapfile -t names < <(fastest 3 "$(ranking_file)")
+		enter_static "${names[@]}"
+		time_all together "${names[@]}" sbo
+	else
+		# shellcheck disable=SC2046
+		enter_static $(rivals)
+		time_with_rivals sbo
+	fi
+	time_short
+}
+
+measure_alone() {
+	local best
+
+	best=$(fastest 1 together)
+	enter_reference
+	enter_static "$best"
+	enter_paper
+	if is_built optimized; then
+		enter sbo "$PWD/optimized"
+	fi
+	time_all alone "$best" paper sbo
 	time_mix
 }

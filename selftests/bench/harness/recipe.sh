@@ -5,7 +5,7 @@
 #
 #   source        its Debian source package
 #   unpack_options  optional: for dpkg-source
-#   build, clean  shell lines that use the `gcc` on PATH, at -O2
+#   build, clean  shell lines that use the `gcc` or `g++` on PATH, at -O2
 #   binary        the one file that the run line needs from the build
 #   run_files     optional: other files of the tree that it needs
 #   run           a shell line that writes only to standard output; {} is the input
@@ -33,18 +33,23 @@ digest() {
 	sha256sum | cut -c1-12
 }
 
-# logged LOG COMMAND...: runs the command, stopping at its first error, and shows its output only
-# if it fails. Calling this in a condition would make bash ignore the errors.
-logged() {
-	local log=$1 status
-	shift
+# attempt COMMAND...: stops the command at its first error, and sets `status`. Calling this, or
+# anything that calls it, in a condition would make bash ignore the errors.
+attempt() {
 	set +e
 	(
 		set -e
 		"$@"
-	) >"$log" 2>&1 </dev/null
+	)
 	status=$?
 	set -e
+}
+
+# logged LOG COMMAND...: shows the command's output only if it fails.
+logged() {
+	local log=$1 status
+	shift
+	attempt "$@" >"$log" 2>&1 </dev/null
 	((status)) || return 0
 	tail -n 20 "$log" >&2
 	die "'$*' failed with status $status; its output is in $log"
@@ -133,8 +138,17 @@ e_coli_genome() {
 	zcat "$(package bowtie-examples)/usr/share/doc/bowtie/examples/genomes/NC_008253.fna.gz"
 }
 
-all_programs() {
+main_programs() {
 	basename -s .sh "$BENCH"/programs/*.sh
+}
+
+# These check that the results carry over, and stay out of the means.
+further_programs() {
+	basename -s .sh "$BENCH"/programs/further/*.sh
+}
+
+recipe_of() {
+	find "$BENCH/programs" -name "$1.sh"
 }
 
 configure_tree() {
@@ -147,11 +161,10 @@ configure_tree() {
 # evaluate (inputs, relative to a tree), and tree_key and data_key, which change with the recipe.
 load_recipe() {
 	program=$1
-	[[ -f $BENCH/programs/$program.sh ]] ||
-		die "no program '$program'; choose from: $(all_programs | xargs)"
+	[[ -f $(recipe_of "$1") ]] || die "no program '$1'; choose from: $(main_programs | xargs)"
 	workloads=() run_files=() unpack_options=()
 	# shellcheck source=/dev/null
-	. "$BENCH/programs/$program.sh"
+	. "$(recipe_of "$1")"
 
 	tree_key=$({
 		declare -f configure

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Follows results.awk. Prints Markdown for view=tables, and chart.c's input for view=chart.
+# Follows results.awk. Prints Markdown for view=tables, or for view=further with the programs that
+# stay out of the means. For view=chart, it prints chart.c's input.
 
 function show(format, value) {
 	return value == "" ? "-" : sprintf(format, value)
@@ -36,12 +37,12 @@ function row(cells) {
 	print "| " cells " |"
 }
 
-function speed_table(    builds, n, i, j, p, cells) {
+function speed_table(name, text, nr_rows,    builds, n, i, j, p, cells) {
 	n = split("unroll paper O3 v3 v4 native pgo pgo-lto clones bolt best", builds, " ")
-	table("Speedup over -O2", "Each figure is the geometric mean of three inputs, timed together.",
+	table(name, text,
 	      "Program|Paper's flags|Paper's system|`-O3`|v3|v4|Native|PGO|PGO+LTO|Clones|BOLT|" \
 	      "Best static|**SBO**|SBO / best|Control", 1)
-	for (i = 1; i <= nr_programs + 1; i++) {
+	for (i = 1; i <= nr_rows; i++) {
 		p = programs[i]
 		cells = title(p)
 		for (j = 1; j <= n; j++)
@@ -64,13 +65,15 @@ function input_table(    i, j, p, key, best) {
 	}
 }
 
-function input_row(p, method, input, best,    key) {
+function input_row(p, method, input, best,    key, sbo) {
 	key = p SUBSEP method SUBSEP input
 	if (speeds[key, "O2"] == "")
 		return
+	sbo = speeds[key, "sbo"]
 	row(p "|" input "|" best "|" sprintf("%.0f", 1000 * seconds[key, "O2"]) "|" \
-	    show("%.3f", speeds[key, best]) "|" show("%.3f", speeds[key, "sbo"]) \
-	    show(" ± %.3f", errors[key, "sbo"]) "|" show("%.3f", speeds[key, "control"]))
+	    show("%.3f", speeds[key, best]) "|" \
+	    (sbo == "" ? "-" : sprintf("%.3f ± %.3f", sbo, errors[key, "sbo"])) "|" \
+	    show("%.3f", speeds[key, "control"]))
 }
 
 function alone_table(    i, p) {
@@ -94,7 +97,7 @@ function cost_table(    i, p, times) {
 		    show("%.0f", times == "" ? "" : word(times, 2) + word(times, 3)) "|" \
 		    show("%.0f", divide(facts[p, "text-O2"], 1024)) "|" \
 		    show("%.0f%%", growth(p, "sbo")) "|" \
-		    show("%.0f%%", divide(facts[p, "versions-sbo"], facts[p, "text-O2"] / 100)))
+		    show("%.0f%%", versions_share(p, "sbo")))
 	}
 }
 
@@ -102,13 +105,15 @@ function paper_table(    i, p) {
 	table("The paper's figures",
 	      "Coverage is the top five functions' share of user time on the training inputs. " \
 	      "Cycles are those of the quickest input, run alone.",
-	      "Program|Score|Cycles|Coverage|Pinned `base`|Pinned `aggressive`|`oaaao`|Code growth", 2)
+	      "Program|Score|Cycles|Coverage|Pinned `base`|Pinned `aggressive`|`oaaao`|Code growth|" \
+	      "Of which versions", 2)
 	for (i = 1; i <= nr_programs + 1; i++) {
 		p = programs[i]
 		row(title(p) "|" show("%s", word(facts[p, "cycles"], 1)) "|" \
 		    show("%d", word(facts[p, "cycles"], 2)) "|" show("%.0f%%", facts[p, "coverage"]) \
 		    "|" figure(p, "together", "pin-base") "|" figure(p, "together", "pin-aggressive") \
-		    "|" figure(p, "together", "paper") "|" show("%.0f%%", growth(p, "paper")))
+		    "|" figure(p, "together", "paper") "|" show("%.0f%%", growth(p, "paper")) \
+		    "|" show("%.0f%%", versions_share(p, "paper")))
 	}
 }
 
@@ -126,9 +131,11 @@ function untrained_table(    i, p) {
 	}
 }
 
-function verdict(measure, goal, measured, met) {
-	row(measure "|" goal "|" measured "|" (measured ~ /^-?$/ ? "not measured" : \
-					      met ? "met" : "**missed**"))
+function verdict(measure, goal, value, met) {
+	if (value ~ /^-?$/)
+		row(measure "|" goal "|-|not measured")
+	else
+		row(measure "|" goal "|" value "|" (met ? "met" : "**missed**"))
 }
 
 function at_least(measure, goal, value) {
@@ -146,6 +153,8 @@ function one(name, value) {
 }
 
 function each(measure, goal,    i, known, lowest, short) {
+	if (!nr_cases)
+		return row(measure "|≥ " goal "|-|no such program")
 	for (i = 1; i <= nr_cases; i++) {
 		if (values[i] == "")
 			continue
@@ -187,7 +196,8 @@ function programs_ahead(    i, ahead, names) {
 		}
 	}
 	verdict("Programs 1.05× ahead of their best static build", "five in nine",
-		(ahead + 0) " of " nr_programs names, 9 * ahead >= 5 * nr_programs)
+		measured("together", "sbo") ? (ahead + 0) " of " nr_programs names : "",
+		9 * ahead >= 5 * nr_programs)
 }
 
 function longest_optimize(    i, wall, longest) {
@@ -220,8 +230,8 @@ function target_table(    i, p) {
 	each_program("Pinned `v3` over plain v3", "0.97", "pin-v3", "v3")
 	each_program("Untrained `adaptive` over the best plain build", "0.95", "untrained", "presets")
 	for (i = 1; i <= nr_programs; i++)
-		if (facts[programs[i], "mix"] != "")
-			one(programs[i], facts[programs[i], "mix"] + 0)
+		if (facts[programs[i], "has-mix"])
+			one(programs[i], facts[programs[i], "mix"])
 	each("A changing mix of inputs in one process, over the best version for each", "0.97")
 }
 
@@ -232,25 +242,47 @@ function measured(method, build,    i) {
 	return 0
 }
 
-function tables(    p, i) {
+function list_problems(    i) {
+	for (i = 1; i <= nr_problems; i++)
+		print (i == 1 ? "\n" : "") "- " problems[i] "."
+}
+
+function tables(    p) {
 	p = programs[1]
 	printf "\nMeasured on %s with GCC %s: %d rounds together, %d back to back and %d for " \
 	       "short inputs.\n", facts[p, "cpu"], facts[p, "gcc"], word(facts[p, "rounds"], 1),
 	       word(facts[p, "rounds"], 2), word(facts[p, "rounds"], 3)
 	print "Hand-written SIMD and assembly are off in flac, stb and x264."
-	for (i = 1; i <= nr_problems; i++)
-		print (i == 1 ? "\n" : "") "- " problems[i] "."
-	speed_table()
-	if (measured("together", "sbo")) {
-		target_table()
-		input_table()
-		cost_table()
-	}
-	if (measured("alone", "O2")) {
+	list_problems()
+	speed_table("Speedup over -O2",
+		    "Each figure is the geometric mean of three inputs, timed together.",
+		    nr_programs + 1)
+	target_table()
+	input_table()
+	if (measured("alone", "O2"))
 		alone_table()
+	if (measured("together", "sbo"))
+		cost_table()
+	if (measured("together", "untrained"))
 		untrained_table()
+	if (measured("together", "paper"))
 		paper_table()
-	}
+	print ""
+}
+
+function further_tables(    i, p) {
+	speed_table("Further programs", "These are outside the means and the targets above.",
+		    nr_programs)
+	list_problems()
+	print ""
+	row("Measure|Target|Measured|Verdict")
+	print "|---|---|---|---|"
+	each_program("Each program over its best static build, PGO+LTO aside", "0.97", "sbo", "usual")
+	each_input("Each input over `-O2`, short runs included", "0.99")
+	for (i = 1; i <= nr_programs; i++)
+		if (speed(programs[i], "together", "native") >= 1.25)
+			one(programs[i], versus(programs[i], "sbo", "best"))
+	each("Over the best static build, where `-march=native` gains a quarter", "1.05")
 	print ""
 }
 
@@ -271,6 +303,8 @@ END {
 	programs[nr_programs + 1] = "all"
 	if (view == "chart")
 		chart()
+	else if (view == "further")
+		further_tables()
 	else
 		tables()
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# Reads files named PROGRAM/results, and derives figures from them. Their lines are:
+# Reads the files PROGRAM/together and PROGRAM/alone, and derives figures from them. Their lines are:
 #
 #   speed METHOD INPUT BUILD SPEEDUP ERROR SECONDS
 #   mix SPEEDUP ERROR SECONDS
@@ -19,8 +19,9 @@ BEGIN {
 
 FNR == 1 {
 	program = FILENAME
-	sub(/\/results$/, "", program)
-	programs[++nr_programs] = program
+	sub(/\/.*/, "", program)
+	if (program != programs[nr_programs])
+		programs[++nr_programs] = program
 }
 
 $1 == "speed" {
@@ -34,8 +35,7 @@ $1 == "speed" {
 }
 
 $1 == "mix" {
-	facts[program, "mix"] = $2
-	facts[program, "mix-error"] = $3
+	facts[program, "mix"] = $2 + 0
 }
 
 $1 == "fact" {
@@ -45,7 +45,7 @@ $1 == "fact" {
 	next
 }
 
-$1 == "failed" || $1 == "wrong" {
+($1 == "failed" || $1 == "wrong") && !reported[program, $0]++ {
 	problems[++nr_problems] = program ": `" $2 "` " \
 		($1 == "failed" ? "did not build" : "gave the wrong output")
 }
@@ -113,6 +113,11 @@ function versus(program, build, rival) {
 function growth(program, build,    ratio) {
 	ratio = divide(facts[program, "text-" build], facts[program, "text-O2"])
 	return ratio == "" ? "" : 100 * (ratio - 1)
+}
+
+# The part of that which is versions and trampolines, and not libsbo.
+function versions_share(program, build) {
+	return divide(facts[program, "versions-" build], divide(facts[program, "text-O2"], 100))
 }
 
 function median_growth(build,    i, j, value, sorted) {
