@@ -57,6 +57,8 @@ lint_checkpatch()
 	# These name kernel interfaces that a user program does not have.
 	is_module "$1" || ignore=(--ignore "$(grep -v '^#' scripts/checkpatch-user.ignore | xargs |
 		tr ' ' ,)")
+	# It takes GLib's g_auto declarations for statements.
+	! grep -q g_auto "$1" || ignore+=(--ignore LINE_SPACING)
 	"$tools/scripts/checkpatch.pl" "${ignore[@]}" --file "$1"
 }
 
