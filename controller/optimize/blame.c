@@ -42,8 +42,7 @@ static unsigned int isolate(GPtrArray *units, const GArray *failures)
 	unsigned int nr_suspects = 0;
 	struct unit *unit;
 
-	for_each_item(unit, units)
-	{
+	for_each_item(unit, units) {
 		for (unsigned int i = unit->lineup->len; i--;) {
 			struct entry *entry = unit->lineup->pdata[i];
 			g_autofree char *name = NULL;
@@ -66,8 +65,7 @@ static void drop(struct session *session, const char *name, const struct failure
 {
 	struct unit *unit;
 
-	for_each_item(unit, session->units)
-	{
+	for_each_item(unit, session->units) {
 		const struct entry *entry = unit_entry_named(unit, name);
 		struct dropped *dropped;
 

@@ -33,12 +33,13 @@ static GPtrArray *kept_names(const struct session *session)
 	const struct unit *unit;
 	struct entry *entry;
 
-	for_each_item(unit, session->units) for_each_item(
-		entry, unit->lineup) if (recipe_isa(session->book, &entry->candidate->recipe) <=
-						 session->book->isa &&
-					 !g_ptr_array_find_with_equal_func(names, entry->name,
-									   g_str_equal, NULL))
-		g_ptr_array_add(names, entry->name);
+	for_each_item(unit, session->units)
+		for_each_item(entry, unit->lineup)
+			if (recipe_isa(session->book, &entry->candidate->recipe) <=
+				    session->book->isa &&
+			    !g_ptr_array_find_with_equal_func(names, entry->name, g_str_equal,
+							      NULL))
+				g_ptr_array_add(names, entry->name);
 	return names;
 }
 
@@ -137,8 +138,9 @@ static bool examine(struct session *session, const struct saved_build *build, GP
 
 	progress_step(names->len * session->costs.all_runs + timing,
 		      "Checking the output of each version");
-	for_each_item(name,
-		      names) if (!check_pin(session, build, name, failures, error)) return false;
+	for_each_item(name, names)
+		if (!check_pin(session, build, name, failures, error))
+			return false;
 	if (failures->len) {
 		*outcome = OUTCOME_PIN_FAILED;
 		return blame(session, failures, error);
@@ -198,8 +200,7 @@ bool finish(struct session *session, GError **error)
 
 	if (!find_good_build(session, error))
 		return false;
-	for_each_item(unit, session->units)
-	{
+	for_each_item(unit, session->units) {
 		if (!unit->lineup->len)
 			unit_leave_alone(unit, reason_for_no_versions(unit, &session->terms));
 		else if (session->why_plain)

@@ -235,8 +235,7 @@ static void size_versions(const struct session *session, const struct module *mo
 	const GPtrArray *records = module->records->list;
 	const struct sbo_record *record;
 
-	for_each_item(record, records)
-	{
+	for_each_item(record, records) {
 		struct unit *unit = unit_of(session, record);
 
 		if (!unit)
@@ -266,17 +265,18 @@ static void size_all(struct session *session, GHashTable *modules)
 	struct unit *unit;
 	void *module;
 
-	for_each_item(unit, session->units) for_each_item(entry, unit->lineup)
-		entry->candidate->bytes = 0;
+	for_each_item(unit, session->units)
+		for_each_item(entry, unit->lineup)
+			entry->candidate->bytes = 0;
 	g_hash_table_iter_init(&iter, modules);
 	while (g_hash_table_iter_next(&iter, NULL, &module))
 		size_versions(session, module);
 	/* Where the compiler left a version out, it was base that ran. */
-	for_each_item(unit, session->units) for_each_item(
-		entry,
-		unit->lineup) if (!entry->candidate->bytes &&
-				  candidate_share(unit_base(unit), &session->training.inputs.all))
-		unit_reject(unit, entry->candidate);
+	for_each_item(unit, session->units)
+		for_each_item(entry, unit->lineup)
+			if (!entry->candidate->bytes &&
+			    candidate_share(unit_base(unit), &session->training.inputs.all))
+				unit_reject(unit, entry->candidate);
 }
 
 /* Growth is measured against the plain build's counterparts of the binaries that ran. */
@@ -295,8 +295,7 @@ static bool size_text(struct session *session, const struct saved_build *build, 
 		if (file)
 			g_hash_table_add(origins, file->origin);
 	}
-	for_each_item(file, session->plain->files)
-	{
+	for_each_item(file, session->plain->files) {
 		struct records *records;
 
 		if (!g_hash_table_contains(origins, file->origin))

@@ -103,8 +103,7 @@ static void find_clusters(struct placement *p, struct function *function)
 	place->order = ++p->visited;
 	place->low = place->order;
 	g_ptr_array_add(p->stack, function);
-	for_each_item(call, function->calls)
-	{
+	for_each_item(call, function->calls) {
 		const struct place *callee = place_of(p, call->callee);
 
 		if (!call->copyable)
@@ -133,15 +132,14 @@ static void count_entries(struct placement *p, struct cluster *cluster)
 	const struct function *member;
 	const struct call *call;
 
-	for_each_item(member, cluster->members)
-	{
+	for_each_item(member, cluster->members) {
 		place_of(p, member)->entries += member->rate;
-		for_each_item(call, member->calls) if (cluster_of(p, call->callee) == cluster)
-			place_of(p, call->callee)
-				->entries -= call->rate;
+		for_each_item(call, member->calls)
+			if (cluster_of(p, call->callee) == cluster)
+				place_of(p, call->callee)->entries -= call->rate;
 	}
-	for_each_item(member, cluster->members) cluster->rate +=
-		MAX(place_of(p, member)->entries, 0);
+	for_each_item(member, cluster->members)
+		cluster->rate += MAX(place_of(p, member)->entries, 0);
 	/* Threads can lose counts, and whatever ran was entered at least once. */
 	cluster->rate = MAX(cluster->rate, 1 / p->graph->run_ns / p->graph->nr_inputs);
 }
@@ -162,11 +160,11 @@ static double inclusive_share(const struct placement *p, struct cluster *cluster
 	if (cluster->inclusive >= 0)
 		return cluster->inclusive;
 	cluster->inclusive = 0;
-	for_each_item(member, cluster->members)
-	{
+	for_each_item(member, cluster->members) {
 		share += member->share;
-		for_each_item(call, member->calls) share +=
-			fraction_of(p, call) * inclusive_share(p, cluster_of(p, call->callee));
+		for_each_item(call, member->calls)
+			share += fraction_of(p, call) *
+				 inclusive_share(p, cluster_of(p, call->callee));
 	}
 	cluster->inclusive = share;
 	return share;
@@ -192,11 +190,9 @@ static void weigh(const struct placement *p, struct cluster *cluster)
 	const struct call *call;
 
 	cluster->timed = inclusive_share(p, cluster) / cluster->rate >= LONG_CALL_NS;
-	for_each_item(member, cluster->members)
-	{
+	for_each_item(member, cluster->members) {
 		cluster->owned += member->share;
-		for_each_item(call, member->calls)
-		{
+		for_each_item(call, member->calls) {
 			const struct cluster *callee = cluster_of(p, call->callee);
 
 			if (callee != cluster && is_copied(p, member, call))
@@ -213,8 +209,7 @@ static void copy_callees(const struct placement *p, struct unit *unit)
 		const struct function *caller = i ? unit->callees->pdata[i - 1] : unit->root;
 		const struct call *call;
 
-		for_each_item(call, caller->calls)
-		{
+		for_each_item(call, caller->calls) {
 			struct place *callee = place_of(p, call->callee);
 
 			if (callee->copied_by == unit || unit->callees->len == MAX_CALLEES ||
@@ -260,17 +255,16 @@ static void place_trampolines(struct placement *p, const struct cluster *cluster
 	const struct call *call;
 	double versioned = 0;
 
-	for_each_item(member, cluster->members)
-	{
+	for_each_item(member, cluster->members) {
 		const struct place *place = place_of(p, member);
 
 		versioned += try_unit(p, member) ? place->entries : place->redirected;
 	}
 	for_each_item(member, cluster->members)
-		for_each_item(call, member->calls) if (cluster_of(p, call->callee) != cluster &&
-						       is_copied(p, member, call))
-			place_of(p, call->callee)
-				->redirected += call->rate * CLAMP(versioned / cluster->rate, 0, 1);
+		for_each_item(call, member->calls)
+			if (cluster_of(p, call->callee) != cluster && is_copied(p, member, call))
+				place_of(p, call->callee)->redirected +=
+					call->rate * CLAMP(versioned / cluster->rate, 0, 1);
 }
 
 static double least_hot_share(const struct graph *graph)
@@ -281,8 +275,7 @@ static double least_hot_share(const struct graph *graph)
 	const struct function *function;
 	double covered = 0;
 
-	for_each_item(function, sorted)
-	{
+	for_each_item(function, sorted) {
 		covered += function->share;
 		if (covered >= COVERAGE)
 			return MIN(MAX(function->share, NEVER_HOT), ceiling) * (1 - 1e-9);
@@ -307,15 +300,20 @@ GPtrArray *choose_units(const struct graph *graph)
 	struct cluster *cluster;
 	struct unit *unit;
 
-	for_each_item(function, graph->functions) if (!place_of(&p, function)->order)
-		find_clusters(&p, function);
-	for_each_item(cluster, clusters) count_entries(&p, cluster);
-	for_each_item(cluster, clusters) weigh(&p, cluster);
+	for_each_item(function, graph->functions)
+		if (!place_of(&p, function)->order)
+			find_clusters(&p, function);
+	for_each_item(cluster, clusters)
+		count_entries(&p, cluster);
+	for_each_item(cluster, clusters)
+		weigh(&p, cluster);
 	for (unsigned int i = clusters->len; i--;)
 		place_trampolines(&p, clusters->pdata[i]);
 
 	sort_units(p.units);
 	g_ptr_array_set_size(p.units, MIN(p.units->len, MAX_UNITS));
-	for_each_item(unit, p.units) if (!unit->alone) copy_callees(&p, unit);
+	for_each_item(unit, p.units)
+		if (!unit->alone)
+			copy_callees(&p, unit);
 	return p.units;
 }

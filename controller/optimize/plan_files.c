@@ -56,9 +56,9 @@ static void describe_versions(struct sbo_plan_function *function, const struct u
 	const struct entry *entry;
 
 	function->fixed = unit->fixed;
-	for_each_item(callee, unit->callees) sbo_words_add(&function->callees, callee->symbol);
-	for_each_item(entry, unit->lineup)
-	{
+	for_each_item(callee, unit->callees)
+		sbo_words_add(&function->callees, callee->symbol);
+	for_each_item(entry, unit->lineup) {
 		struct sbo_plan_version *version = sbo_push(&function->versions);
 
 		version->name = sbo_strdup(entry->name);
@@ -78,8 +78,7 @@ static void describe_units(struct sbo_plan *plan, const struct session *session,
 {
 	const struct unit *unit;
 
-	for_each_item(unit, session->units)
-	{
+	for_each_item(unit, session->units) {
 		struct sbo_plan_function *function;
 
 		/* In a search build every unit keeps its position, by which samples name it. */
@@ -109,10 +108,8 @@ static GHashTable *guided_by(GPtrArray *units, unsigned int profile)
 	const struct entry *entry;
 	const struct unit *unit;
 
-	for_each_item(unit, units)
-	{
-		for_each_item(entry, unit->lineup)
-		{
+	for_each_item(unit, units) {
+		for_each_item(entry, unit->lineup) {
 			if (entry->candidate->recipe.profile != profile)
 				continue;
 			g_hash_table_add(places, place_key(unit->root->symbol, unit->root->file));

@@ -22,7 +22,7 @@
 #define MAX_REPEATS 100
 /* What starting and checking a run costs, and what sampling adds to one. */
 #define RUN_START_SECONDS 0.003
-#define SAMPLING_SLOWDOWN 1.1
+#define SAMPLING_SLOWDOWN 1.15
 
 /* The final timing has three builds: the final one, the plain one and its control. */
 #define FINAL_VARIANTS 3
@@ -99,8 +99,9 @@ static double wanted_seconds(GPtrArray *units)
 	const struct unit *unit;
 	double deviation = 0;
 
-	for_each_item(unit, units) if (unit->lineup->len > 1) deviation +=
-		sqrt(unit->share * MAX(1 - unit->share, 0));
+	for_each_item(unit, units)
+		if (unit->lineup->len > 1)
+			deviation += sqrt(unit->share * MAX(1 - unit->share, 0));
 	return pow(deviation / WANTED_ERROR, 2) * SAMPLE_INTERVAL_NS / 1e9;
 }
 

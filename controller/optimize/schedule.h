@@ -5,7 +5,7 @@
 
 #include "evidence.h"
 
-#define SAMPLE_INTERVAL_NS 100000
+#define SAMPLE_INTERVAL_NS 50000
 
 /**
  * struct costs - how long things take on this machine

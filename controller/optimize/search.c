@@ -18,8 +18,7 @@ static unsigned int name_lineups(GPtrArray *units)
 	unsigned int width = 0;
 	struct unit *unit;
 
-	for_each_item(unit, units)
-	{
+	for_each_item(unit, units) {
 		for (unsigned int i = 0; i < unit->lineup->len; i++) {
 			struct entry *entry = unit->lineup->pdata[i];
 
@@ -36,8 +35,8 @@ static double judge_all(struct session *session)
 	double progress = 0;
 	struct unit *unit;
 
-	for_each_item(unit, session->units) progress +=
-		judge(unit, &session->training.inputs, session->nr_rounds);
+	for_each_item(unit, session->units)
+		progress += judge(unit, &session->training.inputs, session->nr_rounds);
 	if (session->options->verbose)
 		print_round(session);
 	session->nr_rounds++;
@@ -87,7 +86,8 @@ bool search(struct session *session, GError **error)
 
 		if (!allowance.seconds)
 			break;
-		for_each_item(unit, session->units) propose(unit, session->book, inputs);
+		for_each_item(unit, session->units)
+			propose(unit, session->book, inputs);
 		instructions =
 			trim_lineups(session->units, allowance.width, allowance.instructions);
 		width = name_lineups(session->units);

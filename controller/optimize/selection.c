@@ -119,8 +119,7 @@ static struct candidate *keep_start(const struct chooser *chooser, unsigned int 
 	struct candidate *candidate, *best = NULL;
 	double top = 0;
 
-	for_each_item(candidate, chooser->unit->candidates)
-	{
+	for_each_item(candidate, chooser->unit->candidates) {
 		double profit;
 
 		if (!available(chooser, candidate, isa) ||
@@ -160,8 +159,7 @@ static double lead_on_group(const struct unit *unit, const struct candidate *can
 		saving_at_least(compare(unit, candidate, unit_base(unit), group), GROUP_SIGMAS);
 	const struct entry *kept;
 
-	for_each_item(kept, unit->lineup)
-	{
+	for_each_item(kept, unit->lineup) {
 		struct saving saving = compare(unit, candidate, kept->candidate, group);
 
 		lead = MIN(lead, saving_at_least(saving, GROUP_SIGMAS));
@@ -176,8 +174,7 @@ static void keep_group_winner(const struct chooser *chooser, const struct input_
 	struct unit *unit = chooser->unit;
 	double top = unit->lineup->len ? 0 : overhead(unit);
 
-	for_each_item(candidate, unit->candidates)
-	{
+	for_each_item(candidate, unit->candidates) {
 		double profit;
 
 		if (!available(chooser, candidate, chooser->terms->book->isa))
@@ -218,11 +215,11 @@ static size_t choose_all(GPtrArray *units, const struct selection *terms, double
 	struct unit *unit;
 	size_t bytes = 0;
 
-	for_each_item(unit, units)
-	{
+	for_each_item(unit, units) {
 		choose(&(struct chooser){ unit, terms, byte_price });
 		bytes += unit->lineup->len ? TRAMPOLINE_BYTES : 0;
-		for_each_item(entry, unit->lineup) bytes += entry->candidate->bytes;
+		for_each_item(entry, unit->lineup)
+			bytes += entry->candidate->bytes;
 	}
 	return bytes;
 }
@@ -289,11 +286,9 @@ size_t select_versions(GPtrArray *units, const struct selection *terms)
 	       text * (price < PRICE_PAST_AIM ? GROWTH_AIM : GROWTH_LIMIT))
 		price *= 1.15;
 
-	for_each_item(unit, units)
-	{
+	for_each_item(unit, units) {
 		add_unrunnable(unit, terms->book);
-		for_each_item(entry, unit->lineup)
-		{
+		for_each_item(entry, unit->lineup) {
 			name_version(unit, entry, terms->book, names);
 			entry->gain = speed_over_base(unit, entry->candidate, &terms->inputs->all);
 		}
@@ -308,10 +303,10 @@ const char *reason_for_no_versions(const struct unit *unit, const struct selecti
 
 	if (unit->alone)
 		return unit->alone;
-	for_each_item(candidate, unit->candidates) if (
-		candidate->recipe.start && !candidate->rejected &&
-		worth_as_start(unit, candidate, terms) >
-			0) return "its gain is too small for the code it would add";
+	for_each_item(candidate, unit->candidates)
+		if (candidate->recipe.start && !candidate->rejected &&
+		    worth_as_start(unit, candidate, terms) > 0)
+			return "its gain is too small for the code it would add";
 	if (!unit->best)
 		return unit_base(unit)->rounds->len ? "none of its versions could be used" :
 						      "there was no time to try it; raise --budget";

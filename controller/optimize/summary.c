@@ -37,13 +37,13 @@ void print_round(const struct session *session)
 	const struct unit *unit;
 
 	progress_end();
-	for_each_item(unit, session->units)
-	{
+	for_each_item(unit, session->units) {
 		print_safe(stderr, "%s: %.2f%% of the run, %s, %u callees, %u instructions\n",
 			   unit->name, 100 * unit->share,
 			   unit->alone ?: (unit->fixed ? "fixed" : "timed"), unit->callees->len,
 			   unit->size);
-		for_each_item(entry, unit->lineup) print_trial(session, unit, entry->candidate);
+		for_each_item(entry, unit->lineup)
+			print_trial(session, unit, entry->candidate);
 	}
 }
 
@@ -94,11 +94,12 @@ static json_t *describe_unit(const struct session *session, const struct unit *u
 	json_t *versions = json_array();
 	const struct entry *entry;
 
-	for_each_item(entry, unit->lineup) json_array_append_new(
-		versions, json_pack("{ss so sI sb}", "name", entry->name, "gain",
-				    entry->gain ? json_number(entry->gain) : json_null(), "bytes",
-				    (json_int_t)entry->candidate->bytes, "starts",
-				    entry->candidate == unit->start[session->book->isa]));
+	for_each_item(entry, unit->lineup)
+		json_array_append_new(
+			versions, json_pack("{ss so sI sb}", "name", entry->name, "gain",
+					    entry->gain ? json_number(entry->gain) : json_null(),
+					    "bytes", (json_int_t)entry->candidate->bytes, "starts",
+					    entry->candidate == unit->start[session->book->isa]));
 	return json_pack("{so so so sf sb so so}", "name", json_text(unit->name), "symbol",
 			 json_text(unit->root->symbol), "file",
 			 json_text(plan_file_name(unit->root->file)), "share_percent",
@@ -114,10 +115,12 @@ static json_t *describe(const struct session *session)
 
 	for_each_item(unit, session->units)
 		json_array_append_new(functions, describe_unit(session, unit));
-	for_each_item(dropped, session->dropped) json_array_append_new(
-		drops, json_pack("{so ss so so}", "function", json_text(dropped->unit->name),
-				 "version", dropped->version, "input", json_text(dropped->input),
-				 "problem", json_text(dropped->problem)));
+	for_each_item(dropped, session->dropped)
+		json_array_append_new(drops, json_pack("{so ss so so}", "function",
+						       json_text(dropped->unit->name), "version",
+						       dropped->version, "input",
+						       json_text(dropped->input), "problem",
+						       json_text(dropped->problem)));
 	return json_pack("{ss so so so so so so sf si si sf}", "plan", PLAN_NAME, "plain_because",
 			 json_text(session->why_plain), "speedup",
 			 describe_ratio(session, &session->verdict.speedup), "control",
@@ -134,8 +137,7 @@ static char *list_versions(const struct unit *unit)
 
 	if (!unit->lineup->len)
 		g_string_printf(text, "none: %s", unit->alone);
-	for_each_item(entry, unit->lineup)
-	{
+	for_each_item(entry, unit->lineup) {
 		g_string_append_printf(text, "%s%s", text->len ? ", " : "", entry->name);
 		if (entry->gain)
 			g_string_append_printf(text, " %.2fx", entry->gain);
@@ -149,9 +151,9 @@ static void print_functions(const struct session *session)
 	struct libscols_table *table;
 	struct unit *unit;
 
-	for_each_item(unit,
-		      session->units) if (unit->lineup->len || unit->share >= SHOWN_ALONE_SHARE)
-		g_ptr_array_add(shown, unit);
+	for_each_item(unit, session->units)
+		if (unit->lineup->len || unit->share >= SHOWN_ALONE_SHARE)
+			g_ptr_array_add(shown, unit);
 	if (!shown->len)
 		return;
 	sort_units(shown);
@@ -195,13 +197,11 @@ static void warn_of_drops(const struct session *session)
 	const struct dropped *dropped;
 	const struct unit *unit;
 
-	for_each_item(unit, session->units)
-	{
+	for_each_item(unit, session->units) {
 		g_autoptr(GString) versions = g_string_new(NULL);
 		const struct dropped *first = NULL;
 
-		for_each_item(dropped, session->dropped)
-		{
+		for_each_item(dropped, session->dropped) {
 			if (dropped->unit != unit)
 				continue;
 			g_string_append_printf(versions, "%s%s", first ? ", " : "",

@@ -70,8 +70,9 @@ static void try_starts(struct unit *unit, const struct cookbook *book)
 
 	for_each_item(start, book->starts)
 		try_new(unit, (struct recipe){ .start = start, .profile = PROFILE_ALL }, NULL);
-	for_each_item(start, book->starts) if (!start->preset.needs_profile)
-		try_new(unit, (struct recipe){ .start = start }, NULL);
+	for_each_item(start, book->starts)
+		if (!start->preset.needs_profile)
+			try_new(unit, (struct recipe){ .start = start }, NULL);
 }
 
 /* The candidate outside the lineup that most deserves another measurement, or NULL. */
@@ -80,8 +81,7 @@ static struct candidate *next_contender(const struct unit *unit, const struct in
 	struct candidate *candidate, *contender = NULL;
 	double most = 0;
 
-	for_each_item(candidate, unit->candidates)
-	{
+	for_each_item(candidate, unit->candidates) {
 		double lead;
 
 		if (!usable(candidate) || unit_entry(unit, candidate) ||
@@ -110,8 +110,7 @@ static uint64_t rate_tweaks(const struct unit *unit, const struct input_set *inp
 	const struct candidate *candidate;
 	uint64_t tried = 0;
 
-	for_each_item(candidate, unit->candidates)
-	{
+	for_each_item(candidate, unit->candidates) {
 		const struct candidate *parent = candidate->parent;
 		uint64_t tweak;
 
@@ -193,8 +192,8 @@ static double instructions_at(GPtrArray *units, unsigned int width, double gener
 	const struct unit *unit;
 	double total = 0;
 
-	for_each_item(unit, units) total +=
-		(double)unit->size * allowed_length(unit, width, generosity);
+	for_each_item(unit, units)
+		total += (double)unit->size * allowed_length(unit, width, generosity);
 	return total;
 }
 
@@ -234,8 +233,7 @@ double judge(struct unit *unit, const struct input_groups *inputs, unsigned int 
 	if (unit->alone || !unit_base(unit)->rounds->len)
 		return 0;
 	unit->share = candidate_share(unit_base(unit), &inputs->all);
-	for_each_item(candidate, unit->candidates)
-	{
+	for_each_item(candidate, unit->candidates) {
 		struct saving saving;
 		double score;
 

@@ -54,8 +54,9 @@ struct candidate *unit_candidate(struct unit *unit, const struct recipe *recipe)
 {
 	struct candidate *candidate;
 
-	for_each_item(candidate, unit->candidates) if (recipe_equal(&candidate->recipe,
-								    recipe)) return candidate;
+	for_each_item(candidate, unit->candidates)
+		if (recipe_equal(&candidate->recipe, recipe))
+			return candidate;
 	candidate = g_new0(struct candidate, 1);
 	candidate->recipe = *recipe;
 	candidate->rounds = g_ptr_array_new_with_free_func(g_free);
@@ -67,7 +68,9 @@ struct entry *unit_entry(const struct unit *unit, const struct candidate *candid
 {
 	struct entry *entry;
 
-	for_each_item(entry, unit->lineup) if (entry->candidate == candidate) return entry;
+	for_each_item(entry, unit->lineup)
+		if (entry->candidate == candidate)
+			return entry;
 	return NULL;
 }
 
@@ -75,7 +78,9 @@ struct entry *unit_entry_named(const struct unit *unit, const char *name)
 {
 	struct entry *entry;
 
-	for_each_item(entry, unit->lineup) if (g_str_equal(entry->name, name)) return entry;
+	for_each_item(entry, unit->lineup)
+		if (g_str_equal(entry->name, name))
+			return entry;
 	return NULL;
 }
 
