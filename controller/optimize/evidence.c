@@ -8,6 +8,8 @@
  * drift, and where the linker happened to put the code.
  */
 #define ROUND_ERROR 0.006
+/* The further standard errors by which a lead must be clear to need no second measurement. */
+#define OUTRIGHT_SIGMAS 1.5
 
 void candidate_observe(struct candidate *candidate, unsigned int round, unsigned int input,
 		       unsigned int nr_inputs, struct observation seen)
@@ -133,4 +135,21 @@ struct saving compare_since(const struct unit *unit, const struct candidate *can
 	ours = compare_since(unit, candidate, base, inputs, first_round);
 	theirs = compare(unit, rival, base, inputs);
 	return (struct saving){ ours.mean - theirs.mean, hypot(ours.error, theirs.error) };
+}
+
+double confirmed_saving(const struct unit *unit, const struct candidate *candidate,
+			const struct candidate *rival, const struct input_set *inputs,
+			double sigmas)
+{
+	double outright =
+		saving_at_least(compare(unit, candidate, rival, inputs), sigmas + OUTRIGHT_SIGMAS);
+	unsigned int first = 0;
+
+	if (candidate_nr_rounds(candidate) < 2)
+		return outright;
+	while (!candidate_measured_in(candidate, first))
+		first++;
+	return MAX(
+		outright,
+		saving_at_least(compare_since(unit, candidate, rival, inputs, first + 1), sigmas));
 }

@@ -52,4 +52,13 @@ static inline struct saving compare(const struct unit *unit, const struct candid
 	return compare_since(unit, candidate, rival, inputs, 0);
 }
 
+/*
+ * The least that @candidate saves over @rival. The best of a dozen equal candidates always
+ * seems to lead, so unless the lead is very clear, its first measurement does not count, and
+ * the later ones are doubted by @sigmas standard errors.
+ */
+double confirmed_saving(const struct unit *unit, const struct candidate *candidate,
+			const struct candidate *rival, const struct input_set *inputs,
+			double sigmas);
+
 #endif /* SBOCTL_OPTIMIZE_EVIDENCE_H */

@@ -26,7 +26,7 @@
 
 /* The final timing has three builds: the final one, the plain one and its control. */
 #define FINAL_VARIANTS 3
-#define FINAL_SECONDS 8.0
+#define FINAL_BUDGET_FRACTION 0.05
 #define MIN_FINAL_REPEATS 3
 #define MAX_FINAL_REPEATS 60
 /* Guesses, for the reserve: version names to check, and the final build in plain builds. */
@@ -138,7 +138,8 @@ double schedule_runs(const struct costs *costs, const struct input_groups *input
 unsigned int schedule_final_repeats(const struct costs *costs, unsigned int input,
 				    unsigned int nr_inputs)
 {
-	double repeats = FINAL_SECONDS / nr_inputs / FINAL_VARIANTS / run_seconds(costs, input);
+	double repeats = FINAL_BUDGET_FRACTION * costs->budget / nr_inputs / FINAL_VARIANTS /
+			 run_seconds(costs, input);
 
 	return CLAMP(repeats, MIN_FINAL_REPEATS, MAX_FINAL_REPEATS);
 }

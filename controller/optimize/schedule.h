@@ -9,12 +9,14 @@
 
 /**
  * struct costs - how long things take on this machine
+ * @budget: what the whole command may take
  * @build: a plain build
  * @per_instruction: what a build takes longer for each instruction in its versions
  * @runs: a run of each input in the plain build
  * @all_runs: the sum of @runs
  */
 struct costs {
+	double budget;
 	double build;
 	double per_instruction;
 	double *runs;

@@ -15,6 +15,7 @@
 /* What doubling the text must save: at least, and to go past GROWTH_AIM. */
 #define LOWEST_PRICE 0.01
 #define PRICE_PAST_AIM 0.04
+#define PRICE_STEP 1.08
 
 #define TRAMPOLINE_BYTES 200
 #define FIXED_CALL_NS 0.3
@@ -25,7 +26,7 @@
 /* Standard errors by which a version must beat base, or a rival on one group of inputs. */
 #define KEEP_SIGMAS 1.5
 #define GROUP_SIGMAS 2.0
-#define CAUTIOUS_SIGMAS 4.0
+#define CAUTIOUS_SIGMAS 3.0
 /* The part of its unit's time that a version must save to be kept with caution. */
 #define CAUTIOUS_GAIN 0.08
 /* A start that nothing can mend may not surely cost any input more than this. */
@@ -76,10 +77,10 @@ static double worth_as_start(const struct unit *unit, const struct candidate *ca
 {
 	const struct input_set *inputs = &terms->inputs->all;
 	const struct candidate *base = unit_base(unit);
-	struct saving saving = compare(unit, candidate, base, inputs);
-	double worth = saving.mean;
+	double worth = compare(unit, candidate, base, inputs).mean;
 
-	if (saving_at_least(saving, terms->cautious ? CAUTIOUS_SIGMAS : KEEP_SIGMAS) <=
+	if (confirmed_saving(unit, candidate, base, inputs,
+			     terms->cautious ? CAUTIOUS_SIGMAS : KEEP_SIGMAS) <=
 	    overhead(unit) + (terms->cautious ? CAUTIOUS_GAIN * unit->share : 0))
 		return 0;
 	if ((terms->cautious || !unit->adapts) && harms_an_input(unit, candidate, inputs))
@@ -155,15 +156,12 @@ static void keep_starts(const struct chooser *chooser)
 static double lead_on_group(const struct unit *unit, const struct candidate *candidate,
 			    const struct input_set *group)
 {
-	double lead =
-		saving_at_least(compare(unit, candidate, unit_base(unit), group), GROUP_SIGMAS);
+	double lead = confirmed_saving(unit, candidate, unit_base(unit), group, GROUP_SIGMAS);
 	const struct entry *kept;
 
-	for_each_item(kept, unit->lineup) {
-		struct saving saving = compare(unit, candidate, kept->candidate, group);
-
-		lead = MIN(lead, saving_at_least(saving, GROUP_SIGMAS));
-	}
+	for_each_item(kept, unit->lineup)
+		lead = MIN(lead,
+			   confirmed_saving(unit, candidate, kept->candidate, group, GROUP_SIGMAS));
 	return lead;
 }
 
@@ -284,7 +282,7 @@ size_t select_versions(GPtrArray *units, const struct selection *terms)
 
 	while ((bytes = choose_all(units, terms, price / text)) >
 	       text * (price < PRICE_PAST_AIM ? GROWTH_AIM : GROWTH_LIMIT))
-		price *= 1.15;
+		price *= PRICE_STEP;
 
 	for_each_item(unit, units) {
 		add_unrunnable(unit, terms->book);

@@ -19,6 +19,7 @@ bool session_open(struct session *session, GError **error)
 
 	session->started = g_get_monotonic_time();
 	session->baselines = g_new0(struct baseline, workload->n_inputs);
+	session->costs.budget = session->options->budget_seconds;
 	session->costs.runs = g_new0(double, workload->n_inputs);
 	session->dropped = g_ptr_array_new_with_free_func(dropped_free);
 	training_init(&session->training, workload->n_inputs);
@@ -57,7 +58,7 @@ double session_seconds(const struct session *session)
 
 double session_seconds_left(const struct session *session)
 {
-	return session->options->budget_seconds - session_seconds(session);
+	return session->costs.budget - session_seconds(session);
 }
 
 struct saved_build *session_build(struct session *session, enum build_kind kind, GError **error)

@@ -3,14 +3,9 @@
 
 #include "tournament.h"
 
-/*
- * Standard errors by which a candidate must lead. The best of a dozen equal candidates
- * always seems to lead, so a first measurement seldom wins outright. It earns a second,
- * in another build, and is then judged on that alone.
- */
+/* Standard errors by which a candidate must lead, to be measured again and then to win. */
 #define CONTEND_SIGMAS 1.0
 #define CONFIRM_SIGMAS 1.0
-#define OUTRIGHT_SIGMAS 3.0
 
 #define MAX_CONTENDERS 2
 /* A candidate that has not won after this many rounds is not measured again. */
@@ -209,21 +204,6 @@ double trim_lineups(GPtrArray *units, unsigned int width, double instructions)
 	return instructions_at(units, width, generosity);
 }
 
-static bool beats_best(const struct unit *unit, const struct candidate *candidate,
-		       const struct input_set *inputs)
-{
-	unsigned int first = 0;
-
-	if (saving_at_least(compare(unit, candidate, unit->best, inputs), OUTRIGHT_SIGMAS) > 0)
-		return true;
-	if (candidate_nr_rounds(candidate) < 2)
-		return false;
-	while (!candidate_measured_in(candidate, first))
-		first++;
-	return saving_at_least(compare_since(unit, candidate, unit->best, inputs, first + 1),
-			       CONFIRM_SIGMAS) > 0;
-}
-
 double judge(struct unit *unit, const struct input_groups *inputs, unsigned int round)
 {
 	const struct candidate *holder = unit->best ?: unit_base(unit);
@@ -242,7 +222,8 @@ double judge(struct unit *unit, const struct input_groups *inputs, unsigned int 
 		saving = compare(unit, candidate, holder, &inputs->all);
 		if (candidate_measured_in(candidate, round))
 			progress = MAX(progress, saving_at_least(saving, 2 * CONTEND_SIGMAS));
-		if (unit->best && candidate != holder && !beats_best(unit, candidate, &inputs->all))
+		if (unit->best && candidate != holder &&
+		    confirmed_saving(unit, candidate, holder, &inputs->all, CONFIRM_SIGMAS) <= 0)
 			continue;
 		score = saving.mean -
 			COMPLEXITY_PRICE * unit->share * recipe_complexity(&candidate->recipe);

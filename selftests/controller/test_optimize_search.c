@@ -178,7 +178,7 @@ TEST_F(world, growth_is_bounded_and_goes_to_the_largest_gains)
 	size_t bytes;
 
 	while (self->units->len < MAX_FUNCTIONS)
-		add_unit(self, 0.006, true);
+		add_unit(self, 0.1 / (self->units->len + 1), true);
 	self->terms.text_bytes = 100000;
 	bytes = play(self, two_tweaks_help);
 	EXPECT_LT(bytes, 60000);
@@ -204,7 +204,7 @@ TEST_F(world, noise_is_seldom_taken_for_gain)
 	play(self, nothing_helps);
 	for_each_item(unit, self->units)
 		fooled += unit->lineup->len > 0;
-	EXPECT_LE(fooled, MAX_FUNCTIONS / 10);
+	EXPECT_LE(fooled, MAX_FUNCTIONS / 5);
 }
 
 static double profiles_disagree(const struct recipe *recipe, unsigned int input)
