@@ -40,11 +40,11 @@ static bool fail_no_version(struct sbo_text *text, const char *name)
 
 static void read_version(struct sbo_text *text, struct sbo_plan_function *function)
 {
+	static const char usage[] = "NAME [PRESET...] [profile GROUP] [gain RATIO]";
 	struct sbo_plan_version *version;
 	char **words = text->words.items;
 
-	if (!sbo_text_expect(text, 1, SIZE_MAX, "NAME [PRESET...] [profile GROUP] [gain RATIO]") ||
-	    !check_name(text, words[1]))
+	if (!sbo_text_expect(text, 1, SIZE_MAX, usage) || !check_name(text, words[1]))
 		return;
 	if (!strcmp(words[1], "base") || find_version(function, words[1])) {
 		sbo_text_fail(text, "the function already has a version '%s'; remove this line",
@@ -60,11 +60,15 @@ static void read_version(struct sbo_text *text, struct sbo_plan_function *functi
 	version->name = sbo_strdup(words[1]);
 	version->line = text->line;
 	for (size_t i = 2; i < text->words.len; i++) {
-		bool has_value = i + 1 < text->words.len;
+		bool is_gain = !strcasecmp(words[i], "gain");
+		bool is_profile = !strcasecmp(words[i], "profile");
 
-		if (has_value && !strcasecmp(words[i], "gain"))
+		if (((is_gain || is_profile) && i + 1 == text->words.len) ||
+		    (is_profile && version->profile))
+			sbo_text_fail(text, "expected 'version %s'", usage);
+		else if (is_gain)
 			sbo_text_decimal(text, words[++i], MAX_GAIN, &version->gain);
-		else if (has_value && !version->profile && !strcasecmp(words[i], "profile"))
+		else if (is_profile)
 			version->profile = sbo_strdup(words[++i]);
 		else if (check_name(text, words[i]))
 			sbo_words_add(&version->presets, words[i]);

@@ -37,9 +37,11 @@ void sbo_profile_add_call(struct sbo_profile_function *function, const char *sym
 /* What ran at all must not round down to never. */
 static uint64_t scale(uint64_t count, double weight)
 {
-	uint64_t scaled = (uint64_t)((double)count * weight + 0.5);
+	double scaled = (double)count * weight + 0.5;
 
-	return count && !scaled ? 1 : scaled;
+	if (scaled >= (double)UINT64_MAX)
+		return UINT64_MAX;
+	return count && scaled < 1 ? 1 : (uint64_t)scaled;
 }
 
 static void add_function(struct sbo_profile_function *into, const struct sbo_profile_function *from,

@@ -2,11 +2,13 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "profile.h"
 #include "text.h"
 
 #define COUNTS_PER_LINE 16
+#define REMEDY "run 'sboctl optimize' again"
 /* Values in under this share of the calls are never worth a copy of the function. */
 #define RAREST_VALUE_DIVISOR 20
 
@@ -38,6 +40,24 @@ void sbo_profile_write_function(const struct sbo_profile_function *function, con
 			fprintf(out, "\n\tvalue %u %" PRIu64 " %" PRIu64, value->argument,
 				value->value, value->count);
 	putc('\n', out);
+}
+
+static struct sbo_profile *read_group(struct sbo_text *text, struct sbo_profile_file *file)
+{
+	struct sbo_profile *group = sbo_push(&file->groups);
+
+	if (!sbo_text_once(text, &group->group, "NAME"))
+		return NULL;
+	for (const struct sbo_profile *other = file->groups.items; other != group; other++)
+		if (!strcmp(other->group, group->group))
+			sbo_text_fail(text, "there is already a group '%s'; " REMEDY, group->group);
+	return group;
+}
+
+static void check_counts(struct sbo_text *text, const struct sbo_profile_function *function)
+{
+	if (function && !function->counts.len)
+		sbo_text_fail(text, "'%s' has no counts; " REMEDY, function->symbol);
 }
 
 static struct sbo_profile_function *read_function(struct sbo_text *text, struct sbo_profile *group)
@@ -80,10 +100,11 @@ char *sbo_profile_file_read(struct sbo_profile_file *file, const char *path)
 	sbo_text_header(&text, "sbo-profile", SBO_PROFILE_FORMAT);
 	while (sbo_text_next(&text)) {
 		if (sbo_text_is(&text, "group")) {
-			group = sbo_push(&file->groups);
+			check_counts(&text, function);
+			group = read_group(&text, file);
 			function = NULL;
-			sbo_text_once(&text, &group->group, "NAME");
 		} else if (group && sbo_text_is(&text, "function")) {
+			check_counts(&text, function);
 			function = read_function(&text, group);
 		} else if (function && sbo_text_is(&text, "counts")) {
 			for (size_t i = 1; i < text.words.len; i++)
@@ -92,11 +113,11 @@ char *sbo_profile_file_read(struct sbo_profile_file *file, const char *path)
 		} else if (function && sbo_text_is(&text, "value")) {
 			read_value(&text, function);
 		} else {
-			sbo_text_fail(&text,
-				      "'%s' does not belong here; run 'sboctl optimize' again",
+			sbo_text_fail(&text, "'%s' does not belong here; " REMEDY,
 				      text.words.items[0]);
 		}
 	}
+	check_counts(&text, function);
 	if (text.error)
 		sbo_profile_file_free(file);
 	sbo_for_each(each, &file->groups)

@@ -71,8 +71,10 @@ static bool read_line(struct sbo_text *text)
 		c = getc_unlocked(text->file);
 		if (c == EOF && ferror(text->file))
 			return fail_to_read(text);
-		if (c == EOF && !len)
+		if (c == EOF && !len) {
+			text->line--;
 			return false;
+		}
 		if (!c)
 			return sbo_text_fail(text, "this is not plain text; save it as UTF-8");
 		if (++text->bytes > (size_t)SBO_TEXT_MAX_MIB << 20)
