@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -117,6 +118,18 @@ struct process *process_start(const char *command, const struct process_options 
 	return g_steal_pointer(&process);
 }
 
+/* Few programs notice a failed write, and output that was cut short must not pass for a result. */
+static bool check_room(const struct process *process, GError **error)
+{
+	struct statvfs disk;
+
+	if (fstatvfs(process->stdout_fd, &disk) || !disk.f_blocks ||
+	    (geteuid() ? disk.f_bavail : disk.f_bfree))
+		return true;
+	return set_error(error, "%s is full, so output was lost; make room, or set TMPDIR:\n  $ %s",
+			 g_get_tmp_dir(), process->command);
+}
+
 static bool collect(struct process *process, GError **error)
 {
 	ssize_t length = read(process->report_fd, &process->report, sizeof(process->report));
@@ -129,7 +142,7 @@ static bool collect(struct process *process, GError **error)
 		return set_error(error, "something killed the process that watched: %s",
 				 process->command);
 	errno = process->report.spawn_errno;
-	return !errno || file_error(error, "start", process->command);
+	return errno ? file_error(error, "start", process->command) : check_room(process, error);
 }
 
 static void sample_threads(struct process *process)
