@@ -11,6 +11,8 @@
 #define BLANKS " \t\r\n\v\f"
 #define DIGITS "0123456789"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+/* Text copied from a web page has these for spaces. */
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 bool sbo_text_fail(struct sbo_text *text, const char *format, ...)
 {
@@ -115,14 +117,23 @@ static char *unquote(char *word)
 	return from + 1;
 }
 
+/* Returns how many bytes the blank at @text takes, or 0 if there is none. */
+static size_t blank_size(const char *text)
+{
+	if (!strncmp(text, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)))
+		return strlen(NO_BREAK_SPACE);
+	return *text && strchr(BLANKS, *text);
+}
+
 static bool split_line(struct sbo_text *text)
 {
-	char *rest = text->buffer;
+	char *rest = text->buffer, *end;
 
 	if (!strncmp(rest, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		rest += strlen(BYTE_ORDER_MARK);
 	for (;;) {
-		rest += strspn(rest, BLANKS);
+		while (blank_size(rest))
+			rest += blank_size(rest);
 		if (!*rest || *rest == '#')
 			return true;
 		*sbo_push(&text->words) = rest;
@@ -132,9 +143,10 @@ static bool split_line(struct sbo_text *text)
 				return sbo_text_fail(text, "a quote is not closed; add a \"");
 			continue;
 		}
-		rest += strcspn(rest, BLANKS);
-		if (*rest)
-			*rest++ = '\0';
+		for (end = rest; *end && !blank_size(end);)
+			end++;
+		rest = end + blank_size(end);
+		*end = '\0';
 	}
 }
 
@@ -214,7 +226,7 @@ bool sbo_text_decimal(struct sbo_text *text, const char *word, unsigned int max,
 
 void sbo_text_write_word(const char *word, FILE *out)
 {
-	if (*word && !strpbrk(word, BLANKS "\"#")) {
+	if (*word && !strpbrk(word, BLANKS "\"#") && !strstr(word, NO_BREAK_SPACE)) {
 		fprintf(out, " %s", word);
 		return;
 	}

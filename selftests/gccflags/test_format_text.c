@@ -59,7 +59,7 @@ static size_t save_differently(const char *sample, char *text)
 	static const char *const starts[] = { "", BYTE_ORDER_MARK, "\n", BYTE_ORDER_MARK "\r\n" };
 	static const char *const ends[] = { "\n",    "\r\n",	 "\r",	      "\r\r\n",
 					    "\t \r\n", "\n\n\t\n", " # \"\r\n", "\n\f\n    " };
-	static const char *const gaps[] = { " ", "\t", "   " };
+	static const char *const gaps[] = { " ", "\t", "   ", "\xc2\xa0" };
 	bool in_quotes = false, in_keyword = true, shouts = !below(4);
 	char *end = stpcpy(text, ANY_OF(starts));
 
@@ -199,7 +199,7 @@ TEST_F(text, damage_is_refused_by_line_or_reads_back_the_same)
 
 TEST(any_file_name_survives_a_plan)
 {
-	static const char alphabet[] = "an \t\n\r\f\"\\#'$\xef\xbb\xbf\033";
+	static const char alphabet[] = "an \t\n\r\f\"\\#'$\xef\xbb\xbf\xc2\xa0\033";
 
 	for (int round = 0; round < ROUNDS; round++) {
 		char name[8] = "", text[MAX_TEXT];
