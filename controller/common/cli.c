@@ -117,3 +117,12 @@ char **cli_parse(const struct cli_help *help, const GOptionEntry *entries, char 
 		exit(cli_usage_error("unexpected argument '%s'", rest[0]));
 	return rest ?: g_new0(char *, 1);
 }
+
+int cli_pid(const char *text)
+{
+	guint64 pid = 0;
+
+	if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT, &pid, NULL))
+		exit(cli_usage_error("--pid '%s': expected a process id", text));
+	return (int)pid;
+}

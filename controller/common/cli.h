@@ -57,6 +57,12 @@ int cli_dispatch(const struct cli_help *help, const struct cli_command *commands
  */
 char **cli_parse(const struct cli_help *help, const GOptionEntry *entries, char **argv);
 
+/*
+ * The process id that --pid gave as @text, or 0 for NULL. Exits if it is none: a
+ * script's empty or zero $pid must not come to mean every process.
+ */
+int cli_pid(const char *text);
+
 /* These print to standard error, with control characters escaped. */
 void cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Returns EXIT_FAILURE. */

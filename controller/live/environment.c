@@ -20,7 +20,9 @@ char *output_problem(const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 
-	if (g_file_test(path, G_FILE_TEST_IS_DIR))
+	if (!*path)
+		errno = ENOENT;
+	else if (g_file_test(path, G_FILE_TEST_IS_DIR))
 		errno = EISDIR;
 	else if (!access(path, W_OK) || (errno == ENOENT && !access(folder, W_OK | X_OK)))
 		return NULL;

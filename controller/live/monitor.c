@@ -128,9 +128,10 @@ int cmd_monitor(int argc G_GNUC_UNUSED, char **argv)
 		.examples = "  sudo sboctl monitor\n"
 			    "  sudo sboctl monitor --pid 1234 --count 10 --json\n",
 	};
+	g_autofree char *pid = NULL;
 	struct monitor monitor = {};
 	const GOptionEntry options[] = {
-		CLI_INT("pid", &monitor.pid, "PID", "Show this process alone"),
+		CLI_TEXT("pid", &pid, "PID", "Show this process alone"),
 		CLI_INT("count", &monitor.left, "N", "Stop after N events"),
 		CLI_FLAG("json", &monitor.json, "Print one JSON object a line"),
 		{},
@@ -140,8 +141,9 @@ int cmd_monitor(int argc G_GNUC_UNUSED, char **argv)
 	g_autoptr(GError) error = NULL;
 
 	g_strfreev(cli_parse(&help, options, argv));
-	if (monitor.pid < 0 || monitor.left < 0)
-		return cli_usage_error("--pid and --count take positive numbers");
+	monitor.pid = cli_pid(pid);
+	if (monitor.left < 0)
+		return cli_usage_error("--count takes a positive number");
 
 	settings = module_call(SBO_CMD_GET_POLICY, NULL, &error);
 	if (field_flag(settings, "foreign_pids"))

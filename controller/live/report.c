@@ -9,9 +9,11 @@ const char *const report_headings[] = { "FUNCTION", "VERSION", ">GAIN", ">SWITCH
 
 json_t *report_read(const char *path, GError **error)
 {
-	json_error_t problem;
-	g_autoptr(json_t) report = json_load_file(path, 0, &problem);
+	json_error_t problem = { .text = "not a file" };
+	g_autoptr(json_t) report = NULL;
 
+	if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		report = json_load_file(path, 0, &problem);
 	if (!report)
 		set_error(error, "a report is damaged or was still being written: %s",
 			  problem.text);

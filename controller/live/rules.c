@@ -67,9 +67,10 @@ static bool take_threshold(char ***next, double *threshold, GError **error)
 	const char *word = **next;
 	char *end = NULL;
 
-	if (word)
+	/* strtod() alone would also take a sign, hexadecimal and "nan". */
+	if (word && strspn(word, G_CSET_DIGITS ".") && !strpbrk(word, "xX"))
 		*threshold = g_ascii_strtod(word, &end);
-	if (!word || end == word || *end ||
+	if (!end || *end ||
 	    !(*threshold == 0 ||
 	      (*threshold >= 1.0 / SBO_RULE_SCALE && *threshold <= MAX_THRESHOLD)))
 		return syntax_error("0, or a number from 0.000001 to 1e12", word, error);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /* sboctl set-policy: for the whole system, or for one running process. */
-#include <limits.h>
 #include <string.h>
 
 #include <sbo/parse.h>
@@ -47,19 +46,6 @@ static bool add_score(json_t *request, const char *text, GError **error)
 	return true;
 }
 
-/* A script's empty or zero $pid must not turn into a change for the whole system. */
-static bool add_pid(json_t *request, const char *text, GError **error)
-{
-	guint64 pid;
-
-	if (!text)
-		return true;
-	if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &pid, NULL))
-		return set_error(error, "--pid '%s': expected a process id", text);
-	json_object_set_new(request, "pid", json_integer((json_int_t)pid));
-	return true;
-}
-
 int cmd_set_policy(int argc G_GNUC_UNUSED, char **argv)
 {
 	static const struct cli_help help = {
@@ -93,8 +79,10 @@ int cmd_set_policy(int argc G_GNUC_UNUSED, char **argv)
 	if (!(clear || add_policy(request, words[0], &error)) ||
 	    !add_duration(request, "t1_ns", "--t1", t1, &error) ||
 	    !add_duration(request, "t2_ns", "--t2", t2, &error) ||
-	    !add_score(request, score, &error) || !add_pid(request, pid, &error))
+	    !add_score(request, score, &error))
 		return cli_usage_error("%s", error->message);
+	if (pid)
+		json_object_set_new(request, "pid", json_integer(cli_pid(pid)));
 
 	reply = module_call(SBO_CMD_SET_POLICY, request, &error);
 	return reply ? EXIT_SUCCESS : cli_fail("%s", error->message);

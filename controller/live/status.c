@@ -49,9 +49,9 @@ int cmd_status(int argc G_GNUC_UNUSED, char **argv)
 			    "  sboctl status --pid 1234 --json\n",
 	};
 	gboolean json = FALSE;
-	int pid = 0;
+	g_autofree char *pid = NULL;
 	const GOptionEntry options[] = {
-		CLI_INT("pid", &pid, "PID", "Show the settings in force for this process"),
+		CLI_TEXT("pid", &pid, "PID", "Show the settings in force for this process"),
 		CLI_JSON(&json),
 		{},
 	};
@@ -60,10 +60,8 @@ int cmd_status(int argc G_GNUC_UNUSED, char **argv)
 	g_autofree char *policy = NULL;
 
 	g_strfreev(cli_parse(&help, options, argv));
-	if (pid < 0)
-		return cli_usage_error("--pid takes a process id");
 	if (pid)
-		request = json_pack("{s:i}", "pid", pid);
+		request = json_pack("{s:i}", "pid", cli_pid(pid));
 	status = module_call(SBO_CMD_GET_POLICY, request, &error);
 	table = status ? rule_table_get(&error) : NULL;
 	if (!table)

@@ -155,9 +155,9 @@ int cmd_top(int argc G_GNUC_UNUSED, char **argv)
 	};
 	gboolean json = FALSE, once = FALSE;
 	double interval = 1;
-	int pid = 0;
+	g_autofree char *process = NULL;
 	const GOptionEntry options[] = {
-		CLI_INT("pid", &pid, "PID", "Show this process alone"),
+		CLI_TEXT("pid", &process, "PID", "Show this process alone"),
 		CLI_DOUBLE("interval", &interval, "SECONDS", "Time between samples (1)"),
 		CLI_FLAG("once", &once, "Print one interval and stop, as in a pipe"),
 		CLI_FLAG("json", &json, "Print one interval as JSON"),
@@ -166,10 +166,10 @@ int cmd_top(int argc G_GNUC_UNUSED, char **argv)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(json_t) first = NULL;
 	gint64 interval_us;
+	int pid;
 
 	g_strfreev(cli_parse(&help, options, argv));
-	if (pid < 0)
-		return cli_usage_error("--pid takes a process id");
+	pid = cli_pid(process);
 	if (!(interval >= MIN_INTERVAL_S && interval <= MAX_INTERVAL_S))
 		return cli_usage_error("--interval takes %g to %d seconds", MIN_INTERVAL_S,
 				       MAX_INTERVAL_S);
