@@ -5,6 +5,8 @@
 #include "fields.h"
 #include "report.h"
 
+#define CHOSEN_SPEED 1000
+
 const char *const report_headings[] = { "FUNCTION", "VERSION", ">GAIN", ">SWITCHES", "WHY", NULL };
 
 json_t *report_read(const char *path, GError **error)
@@ -41,15 +43,20 @@ bool report_has_calls(const json_t *report)
 	return false;
 }
 
+char *report_title(const json_t *report)
+{
+	return g_strdup_printf("Process %.0f, %s", field_number(report, SBO_KEY_PID),
+			       field_text(report, SBO_KEY_PROGRAM));
+}
+
 char *report_summary(const json_t *report)
 {
 	g_autofree char *duration = format_duration(field_number(report, SBO_KEY_DURATION));
 
 	return g_strdup_printf(
-		"Process %.0f ran for %s: policy %s, scoring %s; engine %s; instruction set %s",
-		field_number(report, SBO_KEY_PID), duration, field_text(report, SBO_KEY_POLICY),
-		field_text(report, SBO_KEY_SCORE), field_text(report, SBO_KEY_ENGINE),
-		field_text(report, SBO_KEY_ISA));
+		"It ran for %s: policy %s, scoring %s; engine %s; instruction set %s", duration,
+		field_text(report, SBO_KEY_POLICY), field_text(report, SBO_KEY_SCORE),
+		field_text(report, SBO_KEY_ENGINE), field_text(report, SBO_KEY_ISA));
 }
 
 char *report_problem(const json_t *problem)
@@ -85,19 +92,27 @@ static const char *explain_reason(const char *reason)
 	return reason;
 }
 
+/* The report gives speeds against the chosen version. 0 says that base was not tried. */
+static double gain_over_base(const json_t *function, double speed)
+{
+	const json_t *base = json_array_get(json_object_get(function, SBO_KEY_VERSIONS), 0);
+	double base_speed = field_number(base, SBO_KEY_SPEED);
+
+	return base_speed > 0 ? speed / base_speed : 0;
+}
+
 static char *explain_choice(const json_t *function)
 {
 	GString *why = g_string_new(explain_reason(field_text(function, SBO_KEY_REASON)));
-	const char *lead = "; next to it ";
+	const char *lead = "; also tried ";
 
 	field_for_each(version, function, SBO_KEY_VERSIONS) {
 		const char *name = field_text(version, SBO_KEY_NAME);
-		double speed = field_number(version, SBO_KEY_SPEED);
+		double gain = gain_over_base(function, field_number(version, SBO_KEY_SPEED));
 
-		if (!speed || !version_index ||
-		    !strcmp(name, field_text(function, SBO_KEY_VERSION)))
+		if (!gain || !version_index || !strcmp(name, field_text(function, SBO_KEY_VERSION)))
 			continue;
-		g_string_append_printf(why, "%s%s %.2fx", lead, name, speed / 1000);
+		g_string_append_printf(why, "%s%s %.2fx", lead, name, gain);
 		lead = ", ";
 	}
 	field_for_each(version, function, SBO_KEY_VERSIONS) {
@@ -110,13 +125,12 @@ static char *explain_choice(const json_t *function)
 
 char **report_row(const json_t *function)
 {
-	const json_t *base = json_array_get(json_object_get(function, SBO_KEY_VERSIONS), 0);
-	double base_speed = field_number(base, SBO_KEY_SPEED);
+	double gain = gain_over_base(function, CHOSEN_SPEED);
 	char **cells = g_new0(char *, G_N_ELEMENTS(report_headings)), **cell = cells;
 
 	*cell++ = g_strdup(field_text(function, SBO_KEY_NAME));
 	*cell++ = g_strdup(field_text(function, SBO_KEY_VERSION));
-	*cell++ = base_speed > 0 ? g_strdup_printf("%.2fx", 1000 / base_speed) : g_strdup("-");
+	*cell++ = gain ? g_strdup_printf("%.2fx", gain) : g_strdup("-");
 	*cell++ = g_strdup_printf("%.0f", field_number(function, SBO_KEY_SWITCHES));
 	*cell = explain_choice(function);
 	return cells;
@@ -147,10 +161,11 @@ static void print_functions(const json_t *report, FILE *out)
 void report_print(const json_t *report, FILE *out)
 {
 	g_autofree char *summary = report_summary(report);
-	g_autofree char *safe = safe_text(summary);
+	g_autofree char *title = report_title(report), *safe = safe_text(title);
 
 	fprintf(out, "\n%s%s%s\n", colour_code(out, COLOUR_BOLD), safe,
 		colour_code(out, COLOUR_RESET));
+	print_safe(out, "%s\n", summary);
 	if (report_has_calls(report))
 		print_functions(report, out);
 	else

@@ -14,6 +14,7 @@ bool report_has_calls(const json_t *report);
 bool function_was_called(const json_t *function);
 
 /* These return text for g_free(). */
+char *report_title(const json_t *report);
 char *report_summary(const json_t *report);
 char *report_problem(const json_t *problem);
 

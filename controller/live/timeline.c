@@ -239,9 +239,10 @@ static void append_table(GString *page, const json_t *report)
 
 void timeline_append(GString *page, const json_t *report)
 {
-	g_autofree char *summary = report_summary(report);
+	g_autofree char *title = report_title(report), *summary = report_summary(report);
 
-	html_element(page, "h2", "%s", summary);
+	html_element(page, "h2", "%s", title);
+	html_element(page, "p", "%s", summary);
 	append_chart(page, report);
 	if (field_number(report, SBO_KEY_EVENTS_DROPPED))
 		html_element(

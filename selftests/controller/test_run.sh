@@ -23,7 +23,7 @@ explains()
 	exits 0 sboctl run -- ./reporter
 	equal "$(cat stdout)" output
 	contains stderr 'ran for 2 s: policy adaptive.*engine kmod'
-	contains stderr '^blur +v3 +2.00x +12 +it won a trial; .*o3 0.80x; v4 cannot run here'
+	contains stderr '^blur +v3 +2.00x +12 +it won a trial; also tried o3 1.60x; v4 cannot run here'
 	contains stderr 'never called: 1'
 	contains stderr 'Not honoured: SBO_T1=soon: expected a time'
 }
