@@ -3,6 +3,8 @@
 #ifndef SBO_GCC_COMPAT_H
 #define SBO_GCC_COMPAT_H
 
+#include <math.h>
+
 #define INCLUDE_MEMORY
 #include "gcc-plugin.h"
 #include "bversion.h"
@@ -41,6 +43,21 @@
 #include "tree-into-ssa.h"
 #include "tree-scalar-evolution.h"
 #include "tree-ssa-loop-niter.h"
+#include "except.h"
+#include "sreal.h"
+#include "coverage.h"
+#include "profile.h"
+#include "predict.h"
+#include "builtins.h"
+#include "output.h"
+#include "tree-vector-builder.h"
+#include "tree-ssa-loop.h"
+
+#if BUILDING_GCC_MAJOR >= 14
+#define WARNINGS_INHIBITED (global_dc->m_inhibit_warnings)
+#else
+#define WARNINGS_INHIBITED (global_dc->dc_inhibit_warnings)
+#endif
 
 #define SBO_EXPORT __attribute__((visibility("default")))
 
@@ -55,7 +72,8 @@ static inline bool sbo_check_gcc(const plugin_name_args *plugin, const plugin_gc
 		return true;
 	error("%s was built for GCC %s, but this is GCC %s", plugin->full_name, built_for->basever,
 	      running->basever);
-	inform(UNKNOWN_LOCATION, "in the source of SBO, run %<make clean install%> with %<CC%> and %<CXX%> set to this compiler");
+	inform(UNKNOWN_LOCATION,
+	       "in the source of SBO, run %<make clean install%> with %<CC%> and %<CXX%> set to this compiler");
 	return false;
 }
 

@@ -10,9 +10,12 @@
 #include <stdint.h>
 
 /* Asks sbo-cc to version a function. Other compilers ignore it. */
-#ifdef __SBO_PLUGIN__
+#ifdef __has_attribute
+#if __has_attribute(sbo_multiver)
 #define SBO_MULTIVER __attribute__((sbo_multiver))
-#else
+#endif
+#endif
+#ifndef SBO_MULTIVER
 #define SBO_MULTIVER
 #endif
 
