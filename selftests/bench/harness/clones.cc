@@ -44,7 +44,8 @@ static void mark_functions(void *, void *plugin)
 
 		/* On any other function, the attribute is an error. */
 		if (is_named((plugin_name_args *)plugin, decl) && !MAIN_NAME_P(DECL_NAME(decl)) &&
-		    !DECL_DISREGARD_INLINE_LIMITS(decl) && tree_versionable_function_p(decl))
+		    !DECL_VIRTUAL_P(decl) && !DECL_DISREGARD_INLINE_LIMITS(decl) &&
+		    tree_versionable_function_p(decl))
 			add_attribute(decl);
 	}
 }

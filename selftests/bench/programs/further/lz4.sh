@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154 # harness/recipe.sh has the other half
 
 source=lz4
+unpack_options=(--skip-patches)
 build='CC=gcc meson setup out contrib/meson -Dprograms=true -Doptimization=2 -Ddebug-level=0'
 build+=' -Ddefault_library=static && ninja -C out meson/programs/lz4'
 clean='rm -rf out'
