@@ -23,6 +23,9 @@
 extern "C" {
 #endif
 
+/* Starts the library. Its constructor has normally done so; a second call does nothing. */
+void init_sbo(void);
+
 /* Any function. Cast it back to its own type to call it. */
 typedef void (*sbo_code)(void);
 
