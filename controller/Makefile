@@ -4,8 +4,8 @@ include flags.mk
 
 SOURCES := $(wildcard $(addprefix $(TOP)/,controller/common/*.c controller/live/*.c \
 	controller/optimize/*.c controller/aestimo/*.c gccflags/format/*.c))
-# The library's parsers, so that sboctl and a program read a setting alike.
-SOURCES += $(wildcard $(TOP)/lib/parse.c)
+# From the library, so that sboctl and a program read a setting and the CPU alike.
+SOURCES += $(TOP)/lib/parse.c $(TOP)/lib/isa.c
 
 OBJECTS := $(SOURCES:$(TOP)/%.c=$(SBOCTL_OBJDIR)/%.o)
 MAIN := $(SBOCTL_OBJDIR)/controller/main.o

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /* sboctl optimize: its command line, and the order of its steps. */
-#include <sys/auxv.h>
-
+#include <sbo/isa.h>
 #include <sbo/parse.h>
 
 #include "commands.h"
@@ -44,18 +43,6 @@ static bool parse_budget(const char *text, double *seconds)
 	return false;
 }
 
-static unsigned int cpu_isa(void)
-{
-#ifdef __aarch64__
-	if (!(getauxval(AT_HWCAP) & HWCAP_ASIMDDP))
-		return 0;
-	return getauxval(AT_HWCAP) & HWCAP_SVE ? 2 + !!(getauxval(AT_HWCAP2) & HWCAP2_SVE2) : 1;
-#else
-	return !!__builtin_cpu_supports("x86-64-v2") + !!__builtin_cpu_supports("x86-64-v3") +
-	       !!__builtin_cpu_supports("x86-64-v4");
-#endif
-}
-
 static struct cookbook *read_presets(const char *own_folder, const char *versions, GError **error)
 {
 	g_autofree char *builtin = tree_path(BUILTIN_PRESETS);
@@ -71,8 +58,8 @@ static struct cookbook *read_presets(const char *own_folder, const char *version
 	}
 	for (char **name = only; name && *name; name++)
 		g_strstrip(*name);
-	return cookbook_read(folders, (const char *const *)only, THIS_MACHINE, MIN(isa, cpu_isa()),
-			     error);
+	return cookbook_read(folders, (const char *const *)only, THIS_MACHINE,
+			     MIN(isa, sbo_detect_isa()), error);
 }
 
 static int report_failure(const struct session *session, GError *error)

@@ -43,32 +43,49 @@ static double judge_all(struct session *session)
 	return progress;
 }
 
-static bool build_and_measure(struct session *session, struct allowance allowance,
-			      unsigned int width, double instructions, GArray *failures,
-			      GError **error)
+/*
+ * Once one round has built, the project is not at fault: some tweak has found a bug in the
+ * compiler, or tripped a limit such as -Werror=stack-usage. What is known so far still holds.
+ */
+static bool survive_failed_build(const struct session *session, GError **error)
+{
+	if (!session->nr_rounds || (*error)->domain != SBOCTL_ERROR)
+		return false;
+	progress_end();
+	cli_warn("the search ends early, because %s", (*error)->message);
+	g_clear_error(error);
+	return true;
+}
+
+static struct saved_build *build_round(struct session *session, struct allowance *allowance,
+				       double instructions, GError **error)
+{
+	double seconds = session_seconds(session);
+	struct saved_build *build;
+
+	progress_step(MAX(session_seconds_left(session), allowance->seconds),
+		      "Round %u: building up to %u versions of each hot function",
+		      session->nr_rounds + 1, allowance->width);
+	build = session_build(session, BUILD_SEARCH, error);
+	seconds = session_seconds(session) - seconds;
+	schedule_learn_build(&session->costs, instructions, seconds);
+	allowance->seconds -= seconds;
+	return build;
+}
+
+static bool time_round(struct session *session, const struct saved_build *build,
+		       struct allowance allowance, GArray *failures, GError **error)
 {
 	const struct input_groups *inputs = &session->training.inputs;
-	g_autofree unsigned int *repeats = g_new(unsigned int, inputs->all.len);
-	double started = session_seconds(session);
-	unsigned int number = session->nr_rounds + 1;
-	struct saved_build *build;
-	double build_seconds;
+	unsigned int *repeats = g_new(unsigned int, inputs->all.len);
 	bool measured;
 
+	schedule_runs(&session->costs, inputs, session->units, allowance.width + 1,
+		      allowance.seconds, repeats);
 	progress_step(MAX(session_seconds_left(session), allowance.seconds),
-		      "Round %u: building up to %u versions of each hot function", number, width);
-	build = session_build(session, BUILD_SEARCH, error);
-	if (!build)
-		return false;
-	build_seconds = session_seconds(session) - started;
-	schedule_learn_build(&session->costs, instructions, build_seconds);
-
-	schedule_runs(&session->costs, inputs, session->units, width + 1,
-		      allowance.seconds - build_seconds, repeats);
-	progress_step(MAX(session_seconds_left(session), allowance.seconds - build_seconds),
-		      "Round %u: timing them", number);
-	measured = measure_round(session, build, width, repeats, failures, error);
-	saved_build_free(build);
+		      "Round %u: timing them", session->nr_rounds + 1);
+	measured = measure_round(session, build, allowance.width, repeats, failures, error);
+	g_free(repeats);
 	return measured;
 }
 
@@ -81,8 +98,9 @@ bool search(struct session *session, GError **error)
 			&session->costs, inputs, session->nr_rounds, session_seconds_left(session));
 		g_autoptr(GArray) failures = failures_new();
 		double instructions, progress;
+		struct saved_build *build;
 		struct unit *unit;
-		unsigned int width;
+		bool timed;
 
 		if (!allowance.seconds)
 			break;
@@ -90,11 +108,16 @@ bool search(struct session *session, GError **error)
 			propose(unit, session->book, inputs);
 		instructions =
 			trim_lineups(session->units, allowance.width, allowance.instructions);
-		width = name_lineups(session->units);
-		if (!width)
+		allowance.width = name_lineups(session->units);
+		if (!allowance.width)
 			break;
 
-		if (!build_and_measure(session, allowance, width, instructions, failures, error))
+		build = build_round(session, &allowance, instructions, error);
+		if (!build)
+			return survive_failed_build(session, error);
+		timed = time_round(session, build, allowance, failures, error);
+		saved_build_free(build);
+		if (!timed)
 			return false;
 		progress = judge_all(session);
 		if (failures->len && !blame(session, failures, error))

@@ -59,15 +59,18 @@ static void try_groups(struct unit *unit, const struct cookbook *book,
 				NULL);
 }
 
+/* Every other start comes first with the profile, so that a short lineup is still varied. */
 static void try_starts(struct unit *unit, const struct cookbook *book)
 {
-	const struct named_preset *start;
+	for (unsigned int pass = 0; pass < 2; pass++) {
+		for (unsigned int i = 0; i < book->starts->len; i++) {
+			struct recipe recipe = { .start = book->starts->pdata[i] };
 
-	for_each_item(start, book->starts)
-		try_new(unit, (struct recipe){ .start = start, .profile = PROFILE_ALL }, NULL);
-	for_each_item(start, book->starts)
-		if (!start->preset.needs_profile)
-			try_new(unit, (struct recipe){ .start = start }, NULL);
+			if (i % 2 == pass || recipe.start->preset.needs_profile)
+				recipe.profile = PROFILE_ALL;
+			try_new(unit, recipe, NULL);
+		}
+	}
 }
 
 /* The candidate outside the lineup that most deserves another measurement, or NULL. */

@@ -15,7 +15,7 @@ unsigned int stir(unsigned char *data, int length);
 unsigned int shake(unsigned char *data, int length);
 unsigned int fickle(unsigned char *data, int length);
 
-static __attribute__((noclone)) DEFINE_KERNEL(refused)
+static __attribute__((optimize("no-tree-sink"))) DEFINE_KERNEL(refused)
 
 	static void *print_shaken(void *unused)
 {
