@@ -38,3 +38,5 @@ void sbo_leave(struct sbo_cell *cell, uint64_t token)
 {
 	sbo_function_leave(function_of(cell), token, NULL);
 }
+
+extern __typeof__(sbo_enter) sbo_link __attribute__((alias("sbo_enter")));

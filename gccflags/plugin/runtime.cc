@@ -42,8 +42,11 @@ static tree optional_function(const char *name, tree type)
 	bool known = declared(name);
 	tree decl = runtime_function(name, type);
 
-	if (!known && !flag_generate_lto)
+	if (!known && !flag_generate_lto) {
 		declare_weak(decl);
+		/* gold gives a missing hidden symbol the program's own address, not NULL. */
+		DECL_VISIBILITY(decl) = VISIBILITY_DEFAULT;
+	}
 	return decl;
 }
 
@@ -73,19 +76,14 @@ static void define(tree decl)
  */
 static void ask_for_library()
 {
-	static const char directive[] = ".globl init_sbo";
+	static const char directive[] = ".globl sbo_link";
 
-	if (flag_generate_lto) {
-		tree init = build_fn_decl("init_sbo",
-					  build_function_type_list(void_type_node, NULL_TREE));
-
-		section_variable(
-			NULL, ptr_type_node,
-			build_fold_addr_expr_with_type(declared("init_sbo") ?: init, ptr_type_node),
-			true);
-	} else if (!flag_shlib) {
+	if (flag_generate_lto)
+		section_variable(NULL, ptr_type_node,
+				 build_fold_addr_expr_with_type(enter_function(), ptr_type_node),
+				 true);
+	else if (!flag_shlib)
 		symtab->finalize_toplevel_asm(build_string(sizeof(directive), directive));
-	}
 }
 
 tree thread_state()

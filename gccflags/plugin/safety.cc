@@ -54,7 +54,8 @@ static bool passes_wide_vector(gimple *statement)
 	const gcall *call = dyn_cast<gcall *>(statement);
 
 	return call && (any_operand(statement, holds_wide_vector) ||
-			holds_wide_vector(gimple_call_return_type(call)));
+			(gimple_call_fntype(call) &&
+			 holds_wide_vector(TREE_TYPE(gimple_call_fntype(call)))));
 }
 
 static bool has_wide_signature(tree decl)

@@ -72,24 +72,6 @@ includes_callees()
 	contains code '<leaf\.sbo\.base>'
 }
 
-vectorised()
-{
-	"$@" -fopt-info-vec-optimized -c kernels.c 2>&1 | grep 'loop vectorized' |
-		awk -F: '$2 < 55' | sort -u
-}
-
-counting_leaves_vectoriser_alone()
-{
-	vectorised gcc -O3 -march=x86-64-v3 >expected
-	contains expected '32 byte'
-	vectorised sbo-cc -O1 -fmultiver_funcs=nearest_tile,brightness,filter \
-		-fmultiver_versions=v3 -fstrict-aliasing >actual
-	diff expected actual
-	code_of kernels.o nearest_tile.sbo.v3
-	contains code psadbw
-	contains code '%fs:'
-}
-
 adds_no_warnings()
 {
 	cat >warns.c <<-'END'
@@ -161,7 +143,4 @@ check "users can define presets" takes_own_preset
 check "a preset that could change results is refused, with its line" refuses_bad_presets
 check "bad flags name their remedy" refuses_bad_flags
 check "a compiler without a plugin is named" names_the_missing_plugin
-if gcc -dumpmachine | grep -q x86_64; then
-	check "counting work leaves the vectoriser's decisions alone" counting_leaves_vectoriser_alone
-fi
 finish

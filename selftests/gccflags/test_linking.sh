@@ -59,7 +59,7 @@ shared_library()
 	same_output ./plain ./versioned
 	has_library ./versioned
 	nm -D libversioned.so >exported
-	not contains exported sbo
+	not contains exported '\.sbo|sbo_(enter|tls)|init_sbo'
 }
 
 # shellcheck disable=SC2086
@@ -104,7 +104,7 @@ check "the same with gold" one_executable -fuse-ld=gold
 check "a shared library's functions can still be interposed" shared_library
 check "the same with gold" shared_library -fuse-ld=gold
 check "the same under -nostdlib, as libtool links" shared_library -nostdlib -lc \
-	"$(gcc -print-file-name=crtbeginS.o)"
+	"$(gcc -print-file-name=crtbeginS.o)" "$(gcc -print-file-name=crtendS.o)"
 check "plain GCC can link versioned objects" plain_link_runs_base
 check "a partial link leaves the library for the last one" partial_link
 check "an inline function stays one function" inline_function_in_two_files

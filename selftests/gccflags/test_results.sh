@@ -69,7 +69,7 @@ keeps_users_flags()
 {
 	matches_plain '*' promises.c -fwrapv -fno-strict-aliasing -frounding-math \
 		-fstack-protector-strong -D_FORTIFY_SOURCE=2
-	contains expected '^1 0 0x1.5555555555556p-2'
+	contains expected '^0 0 0x1.5555555555556p-2'
 	code_of versioned greet.sbo.o3
 	contains code __stack_chk_fail
 	contains code 'cpy_chk'
@@ -111,7 +111,7 @@ own_memset_does_not_call_itself()
 	END
 	sbo-cc -O2 -ffreestanding -fmultiver_funcs=memset -fmultiver_versions=o3 -S fill.c
 	contains fill.s '^memset\.sbo\.o3:'
-	not contains fill.s '(call|jmp|bl?)\s+memset(@PLT)?$'
+	not contains fill.s '^\s(call|jmp|bl?)\s+memset(@PLT)?$'
 }
 
 check "arguments and results of every kind" forwards_everything

@@ -164,8 +164,11 @@ struct sbo_tls {
  *	return result;
  *
  * An exception or a longjmp() skips sbo_leave(), and a coroutine may reach it on
- * another thread. Both functions are hidden symbols. Every object with a cell also
- * refers to init_sbo(), which brings in the library's constructor.
+ * another thread.
+ *
+ * Objects refer to both functions weakly and make sbo_tls a common symbol, so that
+ * they run base when linked without libsbo. sbo_tls, or else the otherwise unused
+ * symbol "sbo_link", makes the linker take the library with its constructor.
  */
 #define SBO_TOKEN_VERSION_MASK 0xff
 

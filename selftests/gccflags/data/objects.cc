@@ -48,7 +48,7 @@ template <typename number> number area(number side)
 {
 	return side * side;
 }
-}
+} // namespace shapes
 
 tracked advance(tracked from)
 {

@@ -109,7 +109,8 @@ int main(int argc, char **argv)
 
 	for (int i = argc; i < 200; i++) {
 		large = scale_large(large, (signed char)(i % 3 - 1));
-		printf("%d %ld %a %Lg %d ", swap_pair((struct pair){ i, 2.5f }).count, large.cells[7],
+		printf("%d %ld %a %Lg %d ", swap_pair((struct pair){ i, 2.5f }).count,
+		       large.cells[7],
 		       many(-1, -2, i, 4, argv, i & 1, 200, 0.5f, 1.5L, (__int128)i << 64, I * i),
 		       cimagl(conjugate(I * i)), twice((quad){ 1, i, 3, 4 })[1]);
 		printf("%d %d %d %d %d %d\n", through_address(i), corner(argc + 1, grid),
