@@ -58,7 +58,7 @@ shared_library()
 	gcc -O2 -DINTERPOSE program.c ./libversioned.so -o versioned
 	same_output ./plain ./versioned
 	has_library ./versioned
-	nm -D libversioned.so >exported
+	nm -Dg libversioned.so >exported
 	not contains exported '\.sbo|sbo_(enter|tls)|init_sbo'
 }
 

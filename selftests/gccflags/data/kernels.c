@@ -14,7 +14,7 @@ static int tile_difference(const unsigned char *a, const unsigned char *b)
 	int total = 0;
 
 	for (int row = 0; row < 8; row++)
-		for (int column = 0; column < 16; column++)
+		for (int column = 0; column < 32; column++)
 			total += abs(a[row * 64 + column] - b[row * 64 + column]);
 	return total;
 }
