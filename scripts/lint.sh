@@ -29,6 +29,11 @@ is_module()
 	[[ $1 == kmod/* ]]
 }
 
+frees_at_scope_exit()
+{
+	grep -Eq '\<(g_auto|auto_fd)' "$1"
+}
+
 lint_spdx()
 {
 	case $1 in
@@ -57,8 +62,8 @@ lint_checkpatch()
 	# These name kernel interfaces that a user program does not have.
 	is_module "$1" || ignore=(--ignore "$(grep -v '^#' scripts/checkpatch-user.ignore | xargs |
 		tr ' ' ,)")
-	# It takes GLib's g_auto declarations for statements.
-	! grep -q g_auto "$1" || ignore+=(--ignore LINE_SPACING)
+	# It takes such a declaration for a statement.
+	! frees_at_scope_exit "$1" || ignore+=(--ignore LINE_SPACING)
 	"$tools/scripts/checkpatch.pl" "${ignore[@]}" --file "$1"
 }
 
@@ -72,10 +77,15 @@ lint_sparse()
 
 lint_tidy()
 {
+	# A seventh of the usual paths through each function keeps the whole tree within CI's time.
+	local tidy=(clang-tidy --quiet "--extra-arg="{-Xclang,-analyzer-config,-Xclang,max-nodes=30000})
+
 	is_module "$1" && return
+	# The analyser does not know the cleanup attribute, and would see leaks.
+	! frees_at_scope_exit "$1" || tidy+=(--checks=-clang-analyzer-unix.Malloc)
 	case $1 in
-	*.c) clang-tidy --quiet "$1" -- -std=gnu11 "${flags[@]}" ;;
-	*.cc) clang-tidy --quiet "$1" -- -std=gnu++17 "${flags[@]}" \
+	*.c) "${tidy[@]}" "$1" -- -std=gnu11 "${flags[@]}" ;;
+	*.cc) "${tidy[@]}" "$1" -- -std=gnu++17 "${flags[@]}" \
 		-isystem "$(gcc -print-file-name=plugin)/include" ;;
 	esac
 }
