@@ -9,9 +9,7 @@
 #include "experiment.h"
 #include "store.h"
 
-/* The plugin's three files for each object, and what they become when joined. */
-static const char *const journal_names[] = { "inlining.log", "if-conversion.log", "sites.txt" };
-
+#define SITES_FILE "sites.txt"
 #define UNITS_FOLDER "units"
 #define BINARIES_FOLDER "bin"
 
@@ -70,14 +68,15 @@ static void add_profile(GStrvBuilder *flags, const char *option, const struct tr
 }
 
 /* Joins the objects' files, sorted so that the same decisions make the same file. */
-static bool join_journals(const char *folder, const char *name, GError **error)
+static bool join_units(const char *folder, const char *name, GError **error)
 {
 	g_autofree char *units = g_build_filename(folder, UNITS_FOLDER, NULL);
 	g_autofree char *joined = g_build_filename(folder, name, NULL);
 	g_autoptr(GPtrArray) entries = sorted_entries(units, error);
 	g_autoptr(GString) text = g_string_new(NULL);
-	g_autofree char *sorted = NULL;
-	g_auto(GStrv) lines = NULL;
+	g_autoptr(GPtrArray) lines = g_ptr_array_new();
+	g_autoptr(GString) sorted = g_string_new(NULL);
+	char *rest;
 
 	for (unsigned int i = 0; entries && i < entries->len; i++) {
 		g_autofree char *path = g_build_filename(units, entries->pdata[i], NULL);
@@ -89,11 +88,24 @@ static bool join_journals(const char *folder, const char *name, GError **error)
 			return false;
 		g_string_append(text, part);
 	}
-	lines = g_strsplit(text->str, "\n", -1);
-	/* The last is what follows the final newline. */
-	qsort(lines, MAX(g_strv_length(lines), 1) - 1, sizeof(*lines), compare_strings);
-	sorted = g_strjoinv("\n", lines);
-	return entries && file_replace(joined, sorted, -1, error);
+	for (char *line = strtok_r(text->str, "\n", &rest); line;
+	     line = strtok_r(NULL, "\n", &rest))
+		g_ptr_array_add(lines, line);
+	sort_paths(lines);
+	for (unsigned int i = 0; i < lines->len; i++)
+		g_string_append_printf(sorted, "%s\n", (char *)lines->pdata[i]);
+	return entries && file_replace(joined, sorted->str, -1, error);
+}
+
+static bool join_journals(const char *folder, GError **error)
+{
+	for_each_study(study) {
+		g_autofree char *name = g_strconcat(decision_ids[study], ".log", NULL);
+
+		if (!join_units(folder, name, error))
+			return false;
+	}
+	return join_units(folder, SITES_FILE, error);
 }
 
 /**
@@ -143,7 +155,7 @@ static bool build(struct experiment *experiment, const struct build_step *step, 
 	if (step->key && step_is_done(step->folder, step->key) &&
 	    (!step->kept || keep(step->kept, saved_build_load(binaries, NULL))))
 		return true;
-	progress_step(left > 0 ? left : -1, "building %s", step->what);
+	progress_step(left > 0 ? left : -1, "Building %s", step->what);
 	if (!step_begin(step->folder, error) || (step->logs && !folder_create(units, error)) ||
 	    !project_build(experiment->project, flags ? &recipe : NULL, error))
 		return false;
@@ -153,15 +165,14 @@ static bool build(struct experiment *experiment, const struct build_step *step, 
 					    log->seconds;
 	if (step->kept && !keep(step->kept, saved_build_create(log, binaries, error)))
 		return false;
-	for (size_t i = 0; step->logs && i < G_N_ELEMENTS(journal_names); i++)
-		if (!join_journals(step->folder, journal_names[i], error))
-			return false;
+	if (step->logs && !join_journals(step->folder, error))
+		return false;
 	return !step->key || step_finish(step->folder, step->key, error);
 }
 
 static char *log_path(const char *folder, enum study study)
 {
-	return g_build_filename(folder, journal_names[study - STUDY_INLINING], NULL);
+	return g_strdup_printf("%s/%s.log", folder, decision_ids[study]);
 }
 
 static char *logged_folder(const struct training *training)
@@ -173,16 +184,7 @@ char *sites_path(const struct training *training)
 {
 	g_autofree char *folder = logged_folder(training);
 
-	return g_build_filename(folder, journal_names[G_N_ELEMENTS(journal_names) - 1], NULL);
-}
-
-static bool add_to_key(struct experiment *experiment, const char *path, GError **error)
-{
-	g_autofree char *content = content_key(path, error);
-	g_autofree char *before = experiment->key;
-
-	experiment->key = make_key(before, content, NULL);
-	return content;
+	return g_build_filename(folder, SITES_FILE, NULL);
 }
 
 /* GCC names a profile after the whole path of its object, and drops it if that is too long. */
@@ -210,11 +212,11 @@ static bool find_key(struct experiment *experiment, GError **error)
 			return false;
 		g_ptr_array_add(sources, compilation->source);
 	}
-	g_ptr_array_sort(sources, compare_strings);
+	sort_paths(sources);
 	for (unsigned int i = 0; i < sources->len; i++)
-		if (!add_to_key(experiment, sources->pdata[i], error))
+		if (!key_add_content(&experiment->key, sources->pdata[i], error))
 			return false;
-	return add_to_key(experiment, experiment->plugin, error);
+	return key_add_content(&experiment->key, experiment->plugin, error);
 }
 
 bool build_statics(struct experiment *experiment, GError **error)
@@ -240,7 +242,7 @@ bool build_statics(struct experiment *experiment, GError **error)
 	for_each_transformation(study) {
 		g_autofree char *path = log_path(folder, study);
 
-		if (!add_to_key(experiment, path, error) ||
+		if (!key_add_content(&experiment->key, path, error) ||
 		    !log_read(static_log(experiment, study), path, &experiment->choices[study],
 			      error))
 			return false;
@@ -295,7 +297,7 @@ bool take_profile(struct experiment *experiment, const struct training *training
 		return true;
 	progress_step(experiment->builds_left * experiment->build_seconds +
 			      experiment->timing_seconds,
-		      "training on %s", training->name);
+		      "Training on %s", training->name);
 	if (!step_begin(folder, error))
 		return false;
 	for (unsigned int i = 0; i < experiment->nr_inputs; i++)
@@ -339,8 +341,7 @@ static bool build_replay(struct experiment *experiment, unsigned int index, enum
 	g_autoptr(GStrvBuilder) flags = NULL;
 	bool ok;
 
-	if (!log_read(log, path, &experiment->choices[study], error) ||
-	    !g_file_get_contents(path, &text, NULL, error))
+	if (!g_file_get_contents(path, &text, NULL, error))
 		return false;
 	name = store_name(study_ids[study], text);
 	folder = g_build_filename(experiment->out, "replays", name, NULL);
@@ -373,8 +374,13 @@ bool build_replays(struct experiment *experiment, unsigned int training_index, G
 	if (!build(experiment,
 		   &(struct build_step){ what, folder, training->key, flags, true, NULL }, error))
 		return false;
-	for_each_transformation(study)
-		if (!build_replay(experiment, training_index, study, error))
+	for_each_study(study) {
+		g_autofree char *path = log_path(folder, study);
+
+		if (!log_read(&experiment->logs[study][training_index], path,
+			      &experiment->choices[study], error) ||
+		    (study != STUDY_PGO && !build_replay(experiment, training_index, study, error)))
 			return false;
+	}
 	return true;
 }

@@ -90,8 +90,8 @@ static bool read_sites(GHashTable *largest, const struct experiment *experiment,
 		double work = g_ascii_strtod(text.words.items[SITE_WORK], NULL);
 
 		total += sbo_text_is(&text, "total") ? work : 0;
-		for_each_transformation(study)
-			if (sbo_text_is(&text, study_ids[study]))
+		for_each_study(study)
+			if (sbo_text_is(&text, decision_ids[study]))
 				add_site(lines, experiment, study, text.words.items, work);
 	}
 	g_hash_table_iter_init(&iterator, lines);

@@ -6,6 +6,7 @@
 #include "common/cli.h"
 #include "common/files.h"
 #include "common/progress.h"
+#include "common/snapshot.h"
 #include "experiment.h"
 #include "launcher.h"
 #include "store.h"
@@ -19,6 +20,12 @@
 
 const char *const study_ids[] = {
 	[STUDY_PGO] = "pgo",
+	[STUDY_INLINING] = "inlining",
+	[STUDY_IF_CONVERSION] = "if-conversion",
+};
+
+const char *const decision_ids[] = {
+	[STUDY_PGO] = "loop-speed",
 	[STUDY_INLINING] = "inlining",
 	[STUDY_IF_CONVERSION] = "if-conversion",
 };
@@ -86,48 +93,15 @@ void training_discard(struct training *training)
 	*training = (struct training){};
 }
 
-static bool is_script(const char *path)
-{
-	FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
-	bool script = file && getc(file) == '#' && getc(file) == '!';
-
-	if (file)
-		fclose(file);
-	return script;
-}
-
-/* A script that --run names is part of the command. */
-static bool find_run_key(struct experiment *experiment, GError **error)
-{
-	const struct workload *workload = &experiment->options->workload;
-	g_auto(GStrv) words = NULL;
-
-	experiment->run_key = workload_run_digest(workload);
-	g_shell_parse_argv(workload->run, NULL, &words, NULL);
-	for (char **word = words; word && *word; word++) {
-		g_autofree char *content = NULL, *before = NULL;
-
-		if (!is_script(*word))
-			continue;
-		content = content_key(*word, error);
-		if (!content)
-			return false;
-		before = experiment->run_key;
-		experiment->run_key = make_key(before, content, NULL);
-	}
-	return true;
-}
-
 /* Runs each input once, so that one which cannot work is found before the long part. */
-static bool prepare_inputs(struct experiment *experiment, GError **error)
+static bool try_inputs(struct experiment *experiment, GError **error)
 {
 	const struct workload *workload = &experiment->options->workload;
 	const struct variant plain = { "the plain build", experiment->plain, NULL };
 	unsigned int n = experiment->nr_inputs;
 	double runs = CONTROL_OVERHEAD * (n + 2) * NR_STUDIES * experiment->options->rounds;
-	g_autofree bool *uses = g_new(bool, n);
 
-	progress_step(-1, "running each input once");
+	progress_step(-1, "Running each input once");
 	for (unsigned int i = 0; i < n; i++) {
 		struct input *input = &experiment->inputs[i];
 
@@ -142,15 +116,43 @@ static bool prepare_inputs(struct experiment *experiment, GError **error)
 				*input->baseline.outputs);
 		experiment->timing_seconds += runs * input->baseline.wall_seconds;
 	}
-	for (unsigned int training = 0; training <= n; training++) {
-		for (unsigned int i = 0; i < n; i++)
-			uses[i] = training == i || training == n;
-		training_define(&experiment->trainings[training], experiment, uses);
-		for_each_transformation(study)
-			experiment->logs[study][training].name =
-				experiment->trainings[training].name;
-	}
 	return true;
+}
+
+/* A file that --run names and does not write, such as a script, is part of the command. */
+static bool prepare_runs(struct experiment *experiment, GError **error)
+{
+	struct workload workload = experiment->options->workload;
+	g_auto(GStrv) words = g_strsplit_set(workload.run, " \t\n'\"<>;|&()=", -1);
+	g_autofree gint64 *changed = g_new(gint64, g_strv_length(words));
+
+	for (size_t i = 0; words[i]; i++)
+		changed[i] = file_change_time(words[i]);
+	if (!try_inputs(experiment, error))
+		return false;
+	/* Another limit outdates the times, but not the profiles. */
+	workload.timeout = 0;
+	experiment->run_key = workload_run_digest(&workload);
+	for (size_t i = 0; words[i]; i++)
+		if (changed[i] && changed[i] == file_change_time(words[i]) &&
+		    !saved_build_find(experiment->plain, words[i]) &&
+		    !key_add_content(&experiment->run_key, words[i], error))
+			return false;
+	return true;
+}
+
+static void define_trainings(struct experiment *experiment)
+{
+	unsigned int n = experiment->nr_inputs;
+	g_autofree bool *uses = g_new(bool, n);
+
+	for (unsigned int index = 0; index <= n; index++) {
+		for (unsigned int i = 0; i < n; i++)
+			uses[i] = index == i || index == n;
+		training_define(&experiment->trainings[index], experiment, uses);
+		for_each_study(study)
+			experiment->logs[study][index].name = experiment->trainings[index].name;
+	}
 }
 
 /* Replays are named after their logs, so those of an older program would pile up. */
@@ -164,10 +166,10 @@ static bool forget_old_replays(const struct experiment *experiment, GError **err
 
 static bool make_builds(struct experiment *experiment, GError **error)
 {
-	if (!build_statics(experiment, error) || !find_run_key(experiment, error) ||
-	    !prepare_inputs(experiment, error) || !forget_old_replays(experiment, error) ||
-	    !build_instrumented(experiment, error))
+	if (!build_statics(experiment, error) || !prepare_runs(experiment, error) ||
+	    !forget_old_replays(experiment, error) || !build_instrumented(experiment, error))
 		return false;
+	define_trainings(experiment);
 	for (unsigned int i = 0; i <= experiment->nr_inputs; i++)
 		if (!take_profile(experiment, &experiment->trainings[i], error))
 			return false;
@@ -234,7 +236,8 @@ struct row **experiment_time(struct experiment *experiment, const char *folder,
 	unsigned int n = experiment->nr_inputs;
 	g_autoptr(GArray) distinct = distinct_builds(plain, builds, nr_builds);
 	g_autoptr(GPtrArray) strings = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *method = g_strdup_printf("%d %d", options->rounds, options->in_turn);
+	g_autofree char *method = g_strdup_printf("%d %d %a", options->rounds, options->in_turn,
+						  options->workload.timeout);
 	g_autofree char *times = g_build_filename(experiment->out, folder, NULL);
 	g_autofree struct job *jobs = g_new(struct job, n);
 	struct row **rows;
@@ -302,7 +305,7 @@ bool experiment_run(struct experiment *experiment, const struct run_options *opt
 		.trainings = g_new0(struct training, n + 1),
 		.builds_left = OTHER_BUILDS + (n + 1) * BUILDS_PER_TRAINING,
 	};
-	for_each_transformation(study) {
+	for_each_study(study) {
 		choices_init(&experiment->choices[study]);
 		experiment->logs[study] = g_new0(struct decision_log, n + 2);
 		static_log(experiment, study)->name = "static";
@@ -327,7 +330,7 @@ void experiment_clear(struct experiment *experiment)
 	rows_free(experiment->rows, n);
 	for_each_study(study)
 		kept_build_clear(&experiment->statics[study]);
-	for_each_transformation(study) {
+	for_each_study(study) {
 		for (unsigned int i = 0; i < n + 2; i++)
 			log_clear(&experiment->logs[study][i]);
 		g_free(experiment->logs[study]);

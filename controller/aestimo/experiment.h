@@ -22,8 +22,10 @@ enum study {
 #define for_each_transformation(study) \
 	for (enum study study = STUDY_INLINING; (study) < NR_STUDIES; (study)++)
 
-/* In file names, JSON and the plugin's arguments. */
+/* In file names and JSON. */
 extern const char *const study_ids[NR_STUDIES];
+/* What the plugin logs for each. Whole PGO has no one kind of decision, so it gets its weightiest. */
+extern const char *const decision_ids[NR_STUDIES];
 extern const char *const study_titles[NR_STUDIES];
 
 struct input {

@@ -20,19 +20,24 @@ static void compare_logs(struct findings *findings, enum study study)
 	}
 }
 
+/* Each training's vector says on which inputs its build is as fast as the best. */
 static void find_groups(struct findings *findings)
 {
 	const struct experiment *experiment = findings->experiment;
+	const struct training *trainings = experiment->trainings;
 	unsigned int n = experiment->nr_inputs;
 	g_autofree struct decisions *vectors = g_new0(struct decisions, n);
-	size_t position = 0;
 
-	for_each_transformation(study) {
-		for (size_t choice = 0; choice < experiment->choices[study].names->len; choice++) {
-			for (unsigned int i = 0; i < n; i++)
-				if (decisions_get(&experiment->logs[study][i].yes, choice))
-					decisions_set(&vectors[i], position);
-			position++;
+	for (unsigned int input = 0; input < n; input++) {
+		int best = findings->results[STUDY_PGO].inputs[input].best;
+
+		for (unsigned int i = 0; best >= 0 && i < n; i++) {
+			struct contrast contrast = contrast_builds(
+				experiment->rows[input], &trainings[i].builds[STUDY_PGO],
+				&trainings[best].builds[STUDY_PGO]);
+
+			if (contrast.outcome == RUN_OK && !contrast_is_loss(&contrast))
+				decisions_set(&vectors[i], input);
 		}
 	}
 	findings->group_of = g_new(unsigned int, n);

@@ -23,7 +23,7 @@ struct findings {
 	struct advice advice;
 	GPtrArray *disputes;
 	unsigned int nr_groups;
-	unsigned int *group_of; /* by the decisions of both transformations */
+	unsigned int *group_of; /* by which inputs their whole-PGO builds serve well */
 	unsigned int nr_problems; /* pairings, in any study, that have no time */
 
 	/* Of whole PGO. */

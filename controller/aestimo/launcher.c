@@ -168,7 +168,7 @@ static bool run_lines(const GPtrArray *lines, const struct job *jobs, unsigned i
 			continue;
 		}
 		progress_step(ended ? spent / ended * (lines->len - ended) : jobs->seconds_left,
-			      "waiting for %u timing jobs", nr_jobs - ended);
+			      "Waiting for %u timing jobs", nr_jobs - ended);
 		index = process_wait_any(running, started, error);
 		ok = index >= 0;
 		if (!ok)

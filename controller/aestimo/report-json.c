@@ -129,10 +129,9 @@ static json_t *advice_json(const struct findings *findings)
 
 static json_t *dispute_json(const struct findings *findings, const struct dispute *dispute)
 {
-	return json_pack("{so ss so so so so so}", "line", json_text(dispute->line),
-			 "transformation", study_ids[dispute->study], "share",
-			 json_number(dispute->share), "input",
-			 name_json(findings->experiment, dispute->input), "choice",
+	return json_pack("{so ss so so so so so}", "line", json_text(dispute->line), "decision",
+			 decision_ids[dispute->study], "share", json_number(dispute->share),
+			 "input", name_json(findings->experiment, dispute->input), "choice",
 			 json_text(dispute->choice), "yes",
 			 texts_json(dispute_side(findings, dispute, true)), "no",
 			 texts_json(dispute_side(findings, dispute, false)));

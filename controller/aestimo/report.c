@@ -169,7 +169,7 @@ static void write_advice(struct document *document, const struct findings *findi
 
 static void write_groups(struct document *document, const struct findings *findings)
 {
-	document_heading(document, 1, "Inputs that lead GCC to similar decisions");
+	document_heading(document, 1, "Inputs that can stand in for each other in training");
 	for (unsigned int group = 0; group < findings->nr_groups; group++) {
 		g_auto(GStrv) members = group_members(findings, group);
 		g_autofree char *list = g_strjoinv(", ", members);
@@ -203,13 +203,16 @@ static void write_disputes(struct document *document, const struct findings *fin
 		const struct dispute *dispute = findings->disputes->pdata[i];
 
 		document_cell(document, "%s", dispute->line);
-		document_cell(document, "%s", study_ids[dispute->study]);
+		document_cell(document, "%s", decision_ids[dispute->study]);
 		document_number(document, 1, 100 * dispute->share);
 		document_cell(document, "%s", findings->experiment->inputs[dispute->input].name);
 		write_side(document, findings, dispute, true);
 		write_side(document, findings, dispute, false);
 	}
 	document_table_end(document);
+	document_paragraph(
+		document, "note",
+		"Shares are GCC's estimates. loop-speed: whether the loop is optimised for speed, not size.");
 }
 
 static void write_transformations(struct document *document, const struct findings *findings)
@@ -315,6 +318,8 @@ void findings_write(struct document *document, const struct findings *findings)
 		write_speeds(document, findings, study);
 		document_heading(document, 2, "Differences between the logs, and alignment");
 		comparison_write(document, &findings->comparisons[study]);
+		document_heading(document, 2, "Logs that are alike");
+		groups_write(document, &findings->comparisons[study]);
 	}
 	write_method(document, findings->experiment);
 }

@@ -242,7 +242,7 @@ static bool time_batches(const struct job *job, const struct baseline *baseline,
 		unsigned int count = (pending->len - done) / (nr_batches - i);
 		double spent = baseline->wall_seconds * job->options->rounds * done;
 
-		progress_step(job->seconds_left - spent, "timing %u builds on %s (part %u of %u)",
+		progress_step(job->seconds_left - spent, "Timing %u builds on %s (part %u of %u)",
 			      pending->len + 1, baseline->input, i + 1, nr_batches);
 		if (!time_batch(job, baseline, builds + done, count, file, error))
 			return false;

@@ -11,11 +11,6 @@
 #define MANIFEST "experiment"
 #define KEY_FILE "key"
 
-int compare_strings(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *sorted_entries(const char *folder, GError **error)
 {
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, error);
@@ -27,7 +22,7 @@ GPtrArray *sorted_entries(const char *folder, GError **error)
 	names = g_ptr_array_new_with_free_func(g_free);
 	while ((name = g_dir_read_name(dir)))
 		g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, compare_strings);
+	sort_paths(names);
 	return names;
 }
 
@@ -136,6 +131,15 @@ char *content_key(const char *word, GError **error)
 	return add_content(checksum, word, true, error) ?
 		       g_strdup(g_checksum_get_string(checksum)) :
 		       NULL;
+}
+
+bool key_add_content(char **key, const char *path, GError **error)
+{
+	g_autofree char *content = content_key(path, error);
+	g_autofree char *before = *key;
+
+	*key = make_key(before, content, NULL);
+	return content;
 }
 
 char *store_name(const char *name, const char *identity)

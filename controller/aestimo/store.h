@@ -22,11 +22,11 @@ bool step_finish(const char *folder, const char *key, GError **error);
 char *make_key(const char *first, ...) G_GNUC_NULL_TERMINATED;
 /* The digest of a word and of what it names, if that is a file or a folder. */
 char *content_key(const char *word, GError **error);
+bool key_add_content(char **key, const char *path, GError **error);
 /* A file name that shows @name, and is unique to @identity. */
 char *store_name(const char *name, const char *identity);
 
 /* The names in @folder, sorted. */
 GPtrArray *sorted_entries(const char *folder, GError **error);
-int compare_strings(const void *a, const void *b);
 
 #endif /* SBOCTL_AESTIMO_STORE_H */

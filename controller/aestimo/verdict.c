@@ -62,6 +62,7 @@ static void say_what_to_train_on(GPtrArray *sentences, const struct findings *fi
 	const struct advice *advice = &findings->advice;
 	unsigned int left_out = advice->nr_inputs - advice->size;
 	double lowest = INFINITY, highest = 0;
+	double log_sum = 0;
 	bool gains = false;
 
 	for (unsigned int i = 0; i < advice->nr_inputs; i++) {
@@ -69,12 +70,15 @@ static void say_what_to_train_on(GPtrArray *sentences, const struct findings *fi
 
 		lowest = fmin(lowest, contrast->speedup.value);
 		highest = fmax(highest, contrast->speedup.value);
+		log_sum += log(contrast->speedup.value);
 		gains |= !contrast->tie && contrast->speedup.value > 1 + MATERIAL_CHANGE;
 	}
 	say(sentences,
 	    "%s on %s: the inputs then run at %.2f to %.2f times their speed without PGO. %s",
-	    gains ? "Train" : "PGO gains little here. If you use it, train", advice->training.name,
-	    lowest, highest,
+	    gains && log_sum > 0 ?
+		    "Train" :
+		    "PGO brings no clear gain on this workload. If you use it, train",
+	    advice->training.name, lowest, highest,
 	    left_out ?
 		    "In fresh runs, no input that this leaves out did clearly better with training on all." :
 		    "No smaller set that was tried did as well.");

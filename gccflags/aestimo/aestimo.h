@@ -7,6 +7,7 @@
 
 /* These need the headers above, in this order. */
 #include "emit-rtl.h"
+#include "predict.h"
 #include "alloc-pool.h"
 #include "symbol-summary.h"
 #include "sreal.h"
@@ -22,6 +23,7 @@
 enum transformation {
 	INLINING,
 	IF_CONVERSION,
+	LOOP_SPEED,
 	NR_TRANSFORMATIONS,
 };
 
@@ -57,7 +59,8 @@ void names_init(const char *project_root);
 const char *unit_name(void);
 char *source_line(location_t location);
 char *function_name_in_log(tree decl);
-char *position_name(tree block, location_t location, tree callee);
+char *position_name(tree block, location_t location, const char *last);
+char *call_position_name(tree block, location_t location, tree callee);
 char *numbered_name(const char *scope, char *name);
 
 /* survey.cc: the call graph as it was before inlining */
@@ -67,6 +70,7 @@ double surveyed_work(cgraph_edge *call);
 double times_run(profile_count count);
 bool is_inlining_choice(cgraph_edge *call);
 
+void log_loop_speeds(cgraph_node *node);
 void register_survey(const char *plugin);
 void register_inline_replay(const char *plugin);
 void register_inline_log(const char *plugin);

@@ -32,23 +32,38 @@ static double block_work(basic_block block)
 	return times_run(block->count) * length;
 }
 
+static int first_line(basic_block block)
+{
+	rtx_insn *insn;
+
+	FOR_BB_INSNS(block, insn)
+	if (NONDEBUG_INSN_P(insn) && INSN_HAS_LOCATION(insn))
+		return insn_line(insn);
+	return INT_MAX;
+}
+
+/* A switch becomes many jumps at one position, in an order that depends on the profile. */
 static struct choice describe_jump(rtx_insn *insn)
 {
 	basic_block test = BLOCK_FOR_INSN(insn);
 	char *function = function_name_in_log(current_function_decl);
-	char *position = position_name(insn_scope(insn), INSN_LOCATION(insn), NULL_TREE);
-	struct choice choice = {
-		numbered_name("jump", concat(unit_name(), ":", function, position, NULL)),
-		INSN_HAS_LOCATION(insn) ? LOCATION_LOCUS(INSN_LOCATION(insn)) :
-					  DECL_SOURCE_LOCATION(current_function_decl),
-		block_work(test),
-	};
+	char *position = position_name(insn_scope(insn), INSN_LOCATION(insn), "if");
+	struct choice choice = { NULL, DECL_SOURCE_LOCATION(current_function_decl),
+				 block_work(test) };
+	int guarded = INT_MAX;
 	edge_iterator at;
 	edge arm;
 
-	FOR_EACH_EDGE(arm, at, test->succs)
-		if (single_pred_p(arm->dest))
+	FOR_EACH_EDGE(arm, at, test->succs) {
+		if (single_pred_p(arm->dest)) {
 			choice.work += block_work(arm->dest);
+			guarded = MIN(guarded, first_line(arm->dest));
+		}
+	}
+	if (INSN_HAS_LOCATION(insn))
+		choice.location = LOCATION_LOCUS(INSN_LOCATION(insn));
+	choice.name = numbered_name("jump", xasprintf("%s:%s%s>%d", unit_name(), function, position,
+						      guarded == INT_MAX ? 0 : guarded));
 	free(position);
 	free(function);
 	return choice;
@@ -125,10 +140,10 @@ struct if_conversion_pass : rtl_opt_pass {
 /* ce3 runs after register allocation, and removes jumps only on predicated targets. */
 void register_if_conversion(const char *plugin)
 {
-	static if_conversion_pass first("aestimo-ce1", false), second("aestimo-ce2", true);
-
-	insert_pass(plugin, &first, PASS_POS_INSERT_AFTER, "ce1");
-	insert_pass(plugin, &second, PASS_POS_INSERT_AFTER, "ce2");
+	insert_pass(plugin, new if_conversion_pass("aestimo-ce1", false), PASS_POS_INSERT_AFTER,
+		    "ce1");
+	insert_pass(plugin, new if_conversion_pass("aestimo-ce2", true), PASS_POS_INSERT_AFTER,
+		    "ce2");
 	target_max_cost = targetm.max_noce_ifcvt_seq_cost;
 	target_profitable = targetm.noce_conversion_profitable_p;
 	targetm.max_noce_ifcvt_seq_cost = max_cost;

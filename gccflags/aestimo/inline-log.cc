@@ -39,7 +39,5 @@ struct inline_log_pass : plain_ipa_pass {
 
 void register_inline_log(const char *plugin)
 {
-	static inline_log_pass pass;
-
-	insert_pass(plugin, &pass, PASS_POS_INSERT_AFTER, "inline");
+	insert_pass(plugin, new inline_log_pass, PASS_POS_INSERT_AFTER, "inline");
 }

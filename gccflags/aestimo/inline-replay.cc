@@ -53,7 +53,7 @@ static void replay_calls(cgraph_node *caller, const char *caller_name, spare_map
 		spare = spares->get(call->callee->ultimate_alias_target()->decl);
 		if (decision == DECIDED_YES && spare && may_inline(call)) {
 			call->redirect_callee(*spare);
-			inline_call(call, false, NULL, NULL, true);
+			inline_call(call, false, NULL, NULL, false);
 			replay_calls(call->callee, name, spares);
 		} else if (decision == DECIDED_NO &&
 			   !DECL_DISREGARD_INLINE_LIMITS(call->callee->decl)) {
@@ -75,8 +75,11 @@ static void replay(void)
 	for (cgraph_node *root : roots)
 		spares.put(root->decl, root->create_clone(root->decl, root->count, false, vNULL,
 							  true, NULL, NULL));
-	for (cgraph_node *root : roots)
+	for (cgraph_node *root : roots) {
 		replay_calls(root, surveyed_root_name(root), &spares);
+		/* From scratch: GCC's running totals go wrong when a function is inlined into itself. */
+		ipa_update_overall_fn_summary(root);
+	}
 	for (cgraph_node *root : roots)
 		(*spares.get(root->decl))->remove();
 }
@@ -95,7 +98,5 @@ struct inline_replay_pass : plain_ipa_pass {
 
 void register_inline_replay(const char *plugin)
 {
-	static inline_replay_pass pass;
-
-	insert_pass(plugin, &pass, PASS_POS_INSERT_BEFORE, "inline");
+	insert_pass(plugin, new inline_replay_pass, PASS_POS_INSERT_BEFORE, "inline");
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /*
- * Each compilation writes three files of its own, so that a parallel build needs no lock: a log
+ * Each compilation writes files of its own, so that a parallel build needs no lock: a log
  * for each transformation, and a list of "transformation choice file:line work".
  */
 
@@ -8,7 +8,8 @@
 
 #define SITES NR_TRANSFORMATIONS
 
-const char *const transformation_names[NR_TRANSFORMATIONS] = { "inlining", "if-conversion" };
+const char *const transformation_names[NR_TRANSFORMATIONS] = { "inlining", "if-conversion",
+							       "loop-speed" };
 
 static FILE *files[NR_TRANSFORMATIONS + 1];
 static hash_map<nofree_string_hash, bool> recalled[NR_TRANSFORMATIONS];

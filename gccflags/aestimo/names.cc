@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /*
  * Names of choices: "unit:main.bar@12:3.foo@5:9" is the call of foo at line 5, column 9, in the
- * copy of bar that was inlined into main at 12:3. A jump ends in "if@line:column". Where a macro
- * or a copied loop repeats a name, the later ones get "~2", "~3" and so on.
+ * copy of bar that was inlined into main at 12:3. A jump ends in "if@line:column>line", with the
+ * first line that it guards, and a loop in "loop@line:column". Where a macro or a copied loop
+ * repeats a name, the later ones get "~2", "~3" and so on.
  */
 
 #include "aestimo.h"
@@ -78,11 +79,10 @@ char *function_name_in_log(tree decl)
 	return as_word(name, strcspn(name, "."));
 }
 
-/* Returns the steps through the calls inlined around @block, and then one to @callee, or "if". */
-char *position_name(tree block, location_t location, tree callee)
+/* Returns the steps through the calls inlined around @block, and then one to @last. */
+char *position_name(tree block, location_t location, const char *last)
 {
 	expanded_location place = expand_location(location);
-	char *last = callee ? function_name_in_log(callee) : xstrdup("if");
 	char *outer = NULL, *name;
 
 	for (; block && TREE_CODE(block) == BLOCK && !outer; block = BLOCK_SUPERCONTEXT(block)) {
@@ -90,11 +90,20 @@ char *position_name(tree block, location_t location, tree callee)
 
 		if (inlined_function_outer_scope_p(block) && origin &&
 		    TREE_CODE(origin) == FUNCTION_DECL)
-			outer = position_name(BLOCK_SUPERCONTEXT(block),
-					      BLOCK_SOURCE_LOCATION(block), origin);
+			outer = call_position_name(BLOCK_SUPERCONTEXT(block),
+						   BLOCK_SOURCE_LOCATION(block), origin);
 	}
 	name = xasprintf("%s.%s@%d:%d", outer ?: "", last, place.line, place.column);
 	free(outer);
+	return name;
+}
+
+/* @callee is NULL for an indirect call. */
+char *call_position_name(tree block, location_t location, tree callee)
+{
+	char *last = callee ? function_name_in_log(callee) : xstrdup("*");
+	char *name = position_name(block, location, last);
+
 	free(last);
 	return name;
 }

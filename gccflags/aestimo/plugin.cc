@@ -45,7 +45,7 @@ static char *unescape(const char *text)
 
 static const char **find_setting(const char *key)
 {
-	for (int i = 0; i < NR_TRANSFORMATIONS; i++)
+	for (int i = INLINING; i <= IF_CONVERSION; i++)
 		if (!strcmp(key, ACONCAT(("replay-", transformation_names[i], NULL))))
 			return &replay_folders[i];
 	if (!strcmp(key, "root"))

@@ -34,8 +34,8 @@ static void number_calls(cgraph_node *node)
 
 			if (!is_gimple_call(call) || gimple_call_internal_p(call))
 				continue;
-			name = position_name(gimple_block(call), gimple_location(call),
-					     gimple_call_fndecl(call));
+			name = call_position_name(gimple_block(call), gimple_location(call),
+						  gimple_call_fndecl(call));
 			length = strlen(name);
 			name = numbered_name(scope, name);
 			call_suffixes.put(call, xstrdup(name + length));
@@ -54,6 +54,7 @@ static void survey(void)
 		char *name;
 
 		number_calls(node);
+		log_loop_speeds(node);
 		if (!node->definition || node->alias || node->thunk || !summary)
 			continue;
 		name = numbered_name("function", function_name_in_log(node->decl));
@@ -76,8 +77,8 @@ const char *surveyed_root_name(cgraph_node *root)
 char *surveyed_call_name(const char *caller_name, cgraph_edge *call)
 {
 	gimple *statement = call->call_stmt;
-	char *position = position_name(gimple_block(statement), gimple_location(statement),
-				       call->callee->ultimate_alias_target()->decl);
+	char *position = call_position_name(gimple_block(statement), gimple_location(statement),
+					    call->callee->ultimate_alias_target()->decl);
 	char *name = concat(caller_name, position, *call_suffixes.get(statement), NULL);
 
 	free(position);
@@ -115,7 +116,5 @@ struct survey_pass : plain_ipa_pass {
 
 void register_survey(const char *plugin)
 {
-	static survey_pass pass;
-
-	insert_pass(plugin, &pass, PASS_POS_INSERT_BEFORE, "inline");
+	insert_pass(plugin, new survey_pass, PASS_POS_INSERT_BEFORE, "inline");
 }
