@@ -4,6 +4,7 @@
 #define SBOCTL_COMMANDS_H
 
 int cmd_aestimo(int argc, char **argv);
+int cmd_build(int argc, char **argv);
 int cmd_doctor(int argc, char **argv);
 int cmd_events(int argc, char **argv);
 int cmd_inspect(int argc, char **argv);

@@ -9,6 +9,7 @@
 static const struct cli_command commands[] = {
 	/* Building */
 	{ "optimize", cmd_optimize, "Make the project in this directory faster" },
+	{ "build", cmd_build, "Build it again from the plan, with no training" },
 	{ "aestimo", cmd_aestimo, "Show whether PGO's training input can be trusted" },
 
 	/* Running */

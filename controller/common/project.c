@@ -6,6 +6,7 @@
 #include "build_log.h"
 #include "cli.h"
 #include "files.h"
+#include "format/plan.h"
 #include "interrupt.h"
 #include "process.h"
 #include "progress.h"
@@ -96,6 +97,18 @@ const struct build_log *project_last_build(const struct project *project)
 	return &project->log;
 }
 
+char **project_environ(struct project *project, const struct build_recipe *recipe, GError **error)
+{
+	return shims_begin_build(project->shims, recipe, error);
+}
+
+bool project_called_compiler(const struct project *project)
+{
+	g_autoptr(GPtrArray) calls = shims_read_log(project->shims);
+
+	return calls->len;
+}
+
 /* Returns false on an error. If the command itself fails, *@failure describes that. */
 static bool run_step(const struct project *project, const char *option, const char *command,
 		     char **env, char **failure, GError **error)
@@ -156,7 +169,8 @@ static bool explain_nothing_compiled(const struct project *project, const GPtrAr
 				error,
 				"the build made %s without a GCC that SBO was built for.\n"
 				"SBO cannot work with Clang. Choose GCC, as in --build 'make CC=gcc CXX=g++'; with CMake or Meson,\n"
-				"configure a new build folder with CC=gcc CXX=g++. For another GCC, build SBO with that one.",
+				"configure a new build folder with CC=gcc CXX=g++. A GCC outside PATH must be named in CC or CXX,\n"
+				"and one of another version needs SBO built with it.",
 				(char *)changes->pdata[i]);
 	}
 	if (clean_failure)
@@ -205,13 +219,16 @@ static bool run_build(struct project *project, bool is_plain, char **env, const 
 
 bool project_build(struct project *project, const struct build_recipe *recipe, GError **error)
 {
-	g_auto(GStrv) env = shims_begin_build(project->shims, recipe, error);
+	g_auto(GStrv) env = project_environ(project, recipe, error);
 	const char *clean = project->workload->clean;
 	g_autofree char *clean_failure = NULL;
 	gint64 start_us = g_get_monotonic_time();
 
 	project->needs_restoring |= project->has_built && clean;
-	if (!env || (clean && !run_step(project, "--clean", clean, env, &clean_failure, error)))
+	if (!env)
+		return false;
+	env = g_environ_setenv(env, SBO_PLAN_TEMPORARY_VARIABLE, "1", TRUE);
+	if (clean && !run_step(project, "--clean", clean, env, &clean_failure, error))
 		return false;
 	/* Before the first build there may be nothing to clean, not even a Makefile. */
 	if (clean_failure && project->has_built)

@@ -7,6 +7,7 @@
 
 /* Holds the compiler shims and the lock; a command may keep its own files here too. */
 #define PROJECT_STATE_DIR ".sbo"
+#define PROJECT_PLAN "sbo.plan"
 
 struct project;
 
@@ -14,6 +15,7 @@ struct project;
 struct build_recipe {
 	const char *const *flags; /* for sbo-cc, after the user's own; NULL-terminated */
 	const char *const *env; /* NAME=VALUE for the compiler; may be NULL */
+	bool keep_symbols; /* even if the build runs strip */
 };
 
 struct compilation {
@@ -30,12 +32,19 @@ struct build_log {
 	double seconds;
 };
 
-/* Takes the project's lock, installs the shims and calls interrupt_catch(). */
+/*
+ * Takes the project's lock, installs the shims and calls interrupt_catch(). Only
+ * project_build() and project_restore() need a @workload.
+ */
 struct project *project_open(const struct workload *workload, GError **error);
 void project_close(struct project *project);
 
 /* Runs --clean, then --build. Compiling nothing is an error. */
 bool project_build(struct project *project, const struct build_recipe *recipe, GError **error);
+
+/* For a build that the caller runs: the environment in which it follows @recipe. */
+char **project_environ(struct project *project, const struct build_recipe *recipe, GError **error);
+bool project_called_compiler(const struct project *project);
 
 /* Valid until the next build. */
 const struct build_log *project_last_build(const struct project *project);

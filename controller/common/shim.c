@@ -11,6 +11,8 @@
 
 /* Names the folder with the recipe and the log. Only a build that sboctl runs has it. */
 #define BUILD_VARIABLE "SBOCTL_BUILD"
+#define KEEP_SYMBOLS_VARIABLE "SBOCTL_KEEP_SYMBOLS"
+#define SCRIPT_HEAD "#!/bin/sh\n# Written by sboctl.\n"
 #define COMPILER_NAME "^(.+-)?(cc|c\\+\\+|gcc|g\\+\\+)(-[0-9.]+)?$"
 
 struct shims {
@@ -47,6 +49,10 @@ static const char script_body[] =
 	"done\n"
 	"printf '%s\\0' \"$#\" \"$PWD\" \"$@\" >>\"$" BUILD_VARIABLE "/log/$$\" || exit\n"
 	". \"$" BUILD_VARIABLE "/recipe\"\n";
+
+static const char strip_body[] =
+	"export " REDIRECT_VARIABLE "=\n"
+	"exec \"$strip\" ${" KEEP_SYMBOLS_VARIABLE ":+--wildcard '--keep-symbol=*'} \"$@\"\n";
 
 static char *ask_compiler(const char *compiler, const char *option)
 {
@@ -87,12 +93,33 @@ static void append_assignment(GString *script, const char *name, const char *val
 	g_string_append_printf(script, "%s=%s\n", name, quoted);
 }
 
+static bool write_script(const char *path, const GString *script, GError **error)
+{
+	return g_file_set_contents_full(path, script->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777,
+					error);
+}
+
+static bool write_strip_shim(const struct shims *shims, GError **error)
+{
+	g_autofree char *found = g_find_program_in_path("strip");
+	g_autofree char *strip = found ? realpath(found, NULL) : NULL;
+	g_autofree char *shim = g_build_filename(shims->redirect, "strip", NULL);
+	g_autoptr(GString) script = g_string_new(SCRIPT_HEAD);
+
+	if (!strip)
+		return true;
+	append_assignment(script, "strip", found);
+	g_string_append(script, strip_body);
+	return write_script(shim, script, error) &&
+	       redirect_add(shims->redirect, strip, shim, error);
+}
+
 static bool write_shim(const char *shim, const char *compiler, GError **error)
 {
 	const char *name = strrchr(compiler, '/') + 1;
 	bool is_cxx = strstr(name, "++");
 	g_autofree char *driver = tree_path(is_cxx ? "bin/sbo-c++" : "bin/sbo-cc");
-	g_autoptr(GString) script = g_string_new("#!/bin/sh\n# Written by sboctl.\n");
+	g_autoptr(GString) script = g_string_new(SCRIPT_HEAD);
 
 	append_assignment(script, "compiler", compiler);
 	append_assignment(script, "driver", driver);
@@ -100,8 +127,7 @@ static bool write_shim(const char *shim, const char *compiler, GError **error)
 		g_string_append_printf(script, "export %s=\"$compiler\"\n",
 				       is_cxx ? "SBO_GXX" : "SBO_GCC");
 	g_string_append(script, script_body);
-	return g_file_set_contents_full(shim, script->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777,
-					error);
+	return write_script(shim, script, error);
 }
 
 struct search {
@@ -197,7 +223,7 @@ struct shims *shims_install(const char *state_folder, GError **error)
 
 	shims->bin = g_build_filename(state_folder, "bin", NULL);
 	shims->redirect = redirect_create(error);
-	if (shims->redirect && write_shims(shims, error))
+	if (shims->redirect && write_shims(shims, error) && write_strip_shim(shims, error))
 		shims->build = g_build_filename(shims->redirect, "build", NULL);
 	else
 		g_clear_pointer(&shims, shims_free);
@@ -251,6 +277,8 @@ char **shims_begin_build(const struct shims *shims, const struct build_recipe *r
 	env = redirect_environ(shims->redirect, g_get_environ(), false);
 	if (!strchr(shims->bin, ':'))
 		env = environ_prepend(env, "PATH", shims->bin);
+	if (recipe && recipe->keep_symbols)
+		env = g_environ_setenv(env, KEEP_SYMBOLS_VARIABLE, "1", TRUE);
 	/* A cache in front of the shim sees neither the flags it adds nor the files they write. */
 	env = g_environ_setenv(env, "CCACHE_DISABLE", "1", TRUE);
 	env = g_environ_setenv(env, "SCCACHE_RECACHE", "1", TRUE);

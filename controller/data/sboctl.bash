@@ -60,7 +60,7 @@ _sboctl()
 	done
 	options=$(_sboctl_options "${path[@]}")
 
-	if [[ ${path[1]-} == run ]]; then
+	if [[ ${path[1]-} == run || ${path[1]-} == build ]]; then
 		for ((i = 1; i < COMP_CWORD; i++)); do
 			if [[ ${COMP_WORDS[i]} == -- ]]; then
 				_command_offset $((i + 1))

@@ -72,7 +72,7 @@ struct saved_build *session_build(struct session *session, enum build_kind kind,
 		[BUILD_SEARCH] = { plan, "-fmultiver_train=sample" },
 		[BUILD_FINAL] = { plan },
 	};
-	struct build_recipe recipe = { .flags = flags[kind] };
+	struct build_recipe recipe = { .flags = flags[kind], .keep_symbols = kind == BUILD_SEARCH };
 
 	if (kind >= BUILD_SEARCH && !write_plan_files(session, session->folder, kind, error))
 		return NULL;

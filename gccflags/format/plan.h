@@ -15,6 +15,8 @@
 
 #define SBO_PLAN_FORMAT 1
 #define SBO_PLAN_MAX_FUNCTIONS 4096
+/* Set for a compiler whose plan will not outlast the build, so that -MD must not name it. */
+#define SBO_PLAN_TEMPORARY_VARIABLE "SBO_PLAN_IS_TEMPORARY"
 
 /**
  * struct sbo_plan_version - one version of a function, other than base

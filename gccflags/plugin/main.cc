@@ -107,6 +107,9 @@ SBO_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version
 		return 1;
 	if (!read_settings(plugin->full_name))
 		return 0;
+	if (settings.given)
+		register_callback(name, PLUGIN_INCLUDE_FILE, declare_dependencies,
+				  xstrdup(plugin->full_name));
 	register_callback(name, PLUGIN_ATTRIBUTES, add_attributes, NULL);
 	register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_early_passes, NULL);
 	register_callback(name, PLUGIN_ALL_PASSES_START, silence_version, NULL);

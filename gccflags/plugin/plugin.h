@@ -66,6 +66,9 @@ bool is_this_unit(const char *file);
 
 /* presets.cc: finding a preset's file. */
 
+/* Comes before the presets of a version that a profile guides. */
+#define PROFILE_PRESET "profile"
+
 struct named_preset {
 	char *name;
 	char *path;
@@ -74,6 +77,10 @@ struct named_preset {
 
 /* Returns NULL after an error, which names @plan_line unless that is 0. */
 const named_preset *find_preset(const char *name, unsigned int plan_line);
+
+/* dependencies.cc: a callback for PLUGIN_INCLUDE_FILE. */
+
+void declare_dependencies(void *entered, void *plugin_path);
 
 /* machine.cc: what depends on the target. */
 

@@ -3,9 +3,6 @@
 
 #include "plugin.h"
 
-/* Comes before the presets of a version that a profile guides. */
-#define PROFILE_PRESET "profile"
-
 /* The options that decide what a program means, or how well it is hardened. */
 #define FOR_EACH_PROMISE(X)                 \
 	X(flag_associative_math)            \

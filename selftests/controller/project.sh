@@ -3,7 +3,7 @@
 #
 # What the tests of building and running a project share.
 
-unset CC CXX CFLAGS LDFLAGS
+. "$HERE/sample_project.sh"
 
 # Like sboctl, the helper finds SBO's files from where it is.
 HELPER=$TMP/sbo/bin/helper_project
@@ -51,25 +51,10 @@ printed()
 	contains "$TMP/stdout" "$1"
 }
 
-complained()
-{
-	contains "$TMP/stderr" "$1"
-}
-
 # The tree holds the plain build when the runs are made, so only the saved one can differ.
 runs_each_build()
 {
 	drive 0 --flag=-DANSWER=2 "$@"
 	printed '^plain: ok'
 	printed '^-DANSWER=2: differs'
-}
-
-# eventually COMMAND...
-eventually()
-{
-	for _ in $(seq 600); do
-		"$@" >/dev/null 2>&1 && return
-		sleep 0.05
-	done
-	"$@"
 }
