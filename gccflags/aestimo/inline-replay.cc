@@ -74,7 +74,7 @@ static void replay(void)
 			roots.safe_push(node);
 	for (cgraph_node *root : roots)
 		spares.put(root->decl, root->create_clone(root->decl, root->count, false, vNULL,
-							  true, NULL, NULL));
+							  true, NULL, NULL, NULL));
 	for (cgraph_node *root : roots) {
 		replay_calls(root, surveyed_root_name(root), &spares);
 		/* From scratch: GCC's running totals go wrong when a function is inlined into itself. */

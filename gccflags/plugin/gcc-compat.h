@@ -59,6 +59,13 @@
 #define WARNINGS_INHIBITED (global_dc->dc_inhibit_warnings)
 #endif
 
+/* From GCC 16 these are only other spellings of flag_complex_method. */
+#ifdef flag_cx_limited_range
+#define FOR_EACH_COMPLEX_FLAG(X) X(flag_cx_fortran_rules) X(flag_cx_limited_range)
+#else
+#define FOR_EACH_COMPLEX_FLAG(X)
+#endif
+
 #define SBO_EXPORT __attribute__((visibility("default")))
 
 /*

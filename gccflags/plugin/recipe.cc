@@ -9,8 +9,7 @@
 	X(flag_asynchronous_unwind_tables)  \
 	X(flag_auto_var_init)               \
 	X(flag_complex_method)              \
-	X(flag_cx_fortran_rules)            \
-	X(flag_cx_limited_range)            \
+	FOR_EACH_COMPLEX_FLAG(X)            \
 	X(flag_delete_dead_exceptions)      \
 	X(flag_delete_null_pointer_checks)  \
 	X(flag_errno_math)                  \
