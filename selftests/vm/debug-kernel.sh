@@ -5,18 +5,11 @@
 # and fault injection, built once from Debian's linux-source or $LINUX_SOURCE. The folder also
 # holds the `source`.
 
-set -eu -o pipefail
-shopt -s inherit_errexit
-unset O MAKEFLAGS
+# shellcheck source=selftests/vm/common.sh
+. "$(dirname "$0")/common.sh"
 
-fragment=$(realpath "$(dirname "$0")/debug.config")
-cache=${SBO_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sbo}/kernels
-kernel=$cache/arm64-debug
-
-kbuild()
-{
-	make -s -C source O="$kernel/build" ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu- "$@"
-}
+fragment=$VM/debug.config
+kernel=$GUESTS/arm64-debug
 
 unpack()
 {
@@ -32,21 +25,19 @@ build()
 {
 	echo "Building a kernel with KASAN and lockdep, which takes some minutes"
 	[ -d source ] || unpack
-	kbuild tinyconfig >/dev/null
+	kbuild arm64 -C source O="$kernel/build" tinyconfig >/dev/null
 	cat "$fragment" >>build/.config
-	kbuild olddefconfig 2>/dev/null
+	kbuild arm64 -C source O="$kernel/build" olddefconfig 2>/dev/null
 	if grep ^CONFIG "$fragment" | grep -Fxvf build/.config; then
 		echo "The kernel's configuration did not take the lines above."
 		exit 1
 	fi
-	kbuild -j"$(nproc)" Image modules
+	kbuild arm64 -C source O="$kernel/build" -j"$(nproc)" Image modules
 	cp build/arch/arm64/boot/Image vmlinuz
 	cp "$fragment" fragment
 }
 
-mkdir -p "$kernel"
+lock "$kernel/lock"
 cd "$kernel"
-exec 9>lock
-flock 9
 cmp -s "$fragment" fragment || build >&2
 echo "$kernel"

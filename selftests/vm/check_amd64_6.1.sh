@@ -1,0 +1,3 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+exec "$(dirname "$0")/boot.sh" amd64 6.1
