@@ -22,11 +22,18 @@ enum stage {
 #define QUIET (24 * 24)
 #define FIRST_NOISE (50 * 50)
 #define NOISY (80 * 80)
+/* Enough to see that a clear loser still is one. Now and then it gets time to warm up fully. */
+#define GLANCE_NS (20 * NS_PER_US)
+#define CLEAR_LOSS_PERMILLE 700
+#define THOROUGH_EVERY 16
+/* A burst that overruns by this much, at several times the usual cost, was probably preempted. */
+#define OVERRUN_NS (300 * NS_PER_US)
 /* A call this long needs no warm-up. */
 #define LONG_CALL_NS (500 * NS_PER_US)
 
 /* Trials may lose one part in this many of the time: more while the winner keeps changing. */
 #define MIN_PATIENCE 100
+#define MIN_PATIENCE_LONG_CALLS 32
 #define MAX_PATIENCE 800
 #define CALM_PER_PATIENCE_NS (4 * NS_PER_MS)
 #define MAX_CALM_NS (MAX_PATIENCE * CALM_PER_PATIENCE_NS)
@@ -44,17 +51,33 @@ enum stage {
 
 /* A change in the incumbent's cost is a lead this far beyond its usual jitter. */
 #define CHANGE_LEAD 160
+#define FIRST_JITTER 64
+#define MAX_JITTER 128
 /* With nothing to go by, a challenger is taken to be this fast. */
 #define UNKNOWN_PERMILLE 700
 
+/* Has the winner changed lately? */
+static bool is_restless(const struct sbo_adaptive *state)
+{
+	return state->calm_ns < MAX_CALM_NS / 4;
+}
+
 static uint64_t burst_length(const struct sbo_adaptive *state, const struct sbo_view *view)
 {
-	return view->settings->t1_ns ?: state->burst_ns;
+	bool glance = state->speed[state->challenger] < CLEAR_LOSS_PERMILLE && !state->pending &&
+		      state->random >> 8 & (THOROUGH_EVERY - 1);
+
+	if (view->settings->t1_ns)
+		return view->settings->t1_ns;
+	if (glance)
+		return GLANCE_NS;
+	return is_restless(state) ? MIN_BURST_NS : state->burst_ns;
 }
 
 static uint32_t patience(const struct sbo_adaptive *state)
 {
-	return greater(state->calm_ns / (uint32_t)CALM_PER_PATIENCE_NS, MIN_PATIENCE);
+	return greater(state->calm_ns / (uint32_t)CALM_PER_PATIENCE_NS,
+		       state->call_ns < LONG_CALL_NS ? MIN_PATIENCE : MIN_PATIENCE_LONG_CALLS);
 }
 
 static void pick_challenger(struct sbo_adaptive *state, const struct sbo_view *view)
@@ -88,7 +111,8 @@ static void crown(struct sbo_adaptive *state, unsigned int version, enum sbo_rea
 
 	for (unsigned int i = 0; i < SBO_MAX_VERSIONS; i++)
 		state->speed[i] = clamp(quotient(state->speed[i] * 1000, unit), 1, UINT16_MAX);
-	if (version != state->incumbent)
+	if (version != state->incumbent &&
+	    (unit >= CLEAR_GAIN_PERMILLE || state->rival == state->incumbent))
 		state->rival = state->incumbent;
 	state->incumbent = version;
 	state->reason = reason;
@@ -104,6 +128,7 @@ static void begin(struct sbo_adaptive *state, const struct sbo_view *view)
 	state->calm_ns = MAX_CALM_NS;
 	state->burst_ns = FIRST_BURST_NS;
 	state->noise = FIRST_NOISE;
+	state->jitter = FIRST_JITTER;
 	state->searching = !trained;
 	state->incumbent = state->rival = trained ? menu->start : menu->prior;
 	for (unsigned int i = 0; i < record->nr_versions; i++)
@@ -168,11 +193,8 @@ static void watch(struct sbo_adaptive *state, const struct sbo_view *view)
 {
 	uint64_t cost = sbo_burst_cost(&view->burst);
 	unsigned int limit = CHANGE_LEAD + 3 * state->jitter;
-	unsigned int stray;
+	unsigned int stray = __builtin_abs(sbo_lead(cost, state->usual_cost));
 
-	if (!state->usual_cost)
-		state->usual_cost = cost;
-	stray = __builtin_abs(sbo_lead(cost, state->usual_cost));
 	state->jitter = (15 * state->jitter + lesser(stray, limit)) / 16;
 	if (stray <= limit) {
 		state->usual_cost = (7 * state->usual_cost + cost) / 8;
@@ -182,7 +204,7 @@ static void watch(struct sbo_adaptive *state, const struct sbo_view *view)
 	} else {
 		state->usual_cost = cost;
 		state->strayed = false;
-		if (!state->pending && !view->settings->t2_ns)
+		if (!state->searching && !view->settings->t2_ns)
 			try_all(state, view);
 	}
 }
@@ -204,7 +226,7 @@ static int64_t pair_loss(const struct sbo_adaptive *state, const struct sbo_view
 
 static void tune_burst(struct sbo_adaptive *state)
 {
-	if (state->trial.pairs < 3)
+	if (state->trial.pairs < 3 || is_restless(state))
 		return;
 	state->noise = (state->noise + sbo_trial_variance(&state->trial, state->noise)) / 2;
 	if (state->noise > NOISY && state->burst_ns < MAX_BURST_NS)
@@ -216,11 +238,17 @@ static void tune_burst(struct sbo_adaptive *state)
 
 static enum sbo_verdict verdict(const struct sbo_adaptive *state)
 {
-	return sbo_trial_verdict(&state->trial, (struct sbo_trial_terms){
-							.noise = state->noise,
-							.even = state->searching,
-							.dear = state->call_ns >= LONG_CALL_NS,
-						});
+	/* Watching shows how noisy the calls are long before many trials have. */
+	unsigned int jitter = lesser(state->jitter, MAX_JITTER);
+	struct sbo_trial_terms terms = {
+		.noise = greater(state->noise, 3 * jitter * jitter),
+		/* A close match must not keep the rival waiting while the winner changes often. */
+		.max_pairs = is_restless(state) ? 4 : 32,
+		.even = state->searching,
+		.dear = state->call_ns >= LONG_CALL_NS,
+	};
+
+	return sbo_trial_verdict(&state->trial, terms);
 }
 
 static void end_trial(struct sbo_adaptive *state, const struct sbo_view *view, bool won)
@@ -232,8 +260,10 @@ static void end_trial(struct sbo_adaptive *state, const struct sbo_view *view, b
 	if (won) {
 		/* A clear gain has paid for its trials, and makes the next change likelier. */
 		if (state->speed[challenger] >= CLEAR_GAIN_PERMILLE && !state->searching) {
-			state->calm_ns /= 8;
+			state->calm_ns /= 32;
 			state->credit_ns = 0;
+			if (!view->settings->t2_ns)
+				state->pending = 0;
 		}
 		crown(state, challenger, SBO_REASON_FASTER);
 		state->challenger = state->rival;
@@ -289,6 +319,8 @@ static void digest(struct sbo_adaptive *state, const struct sbo_view *view, unsi
 		/* Quick to fall and slow to rise, since preemption only ever adds. */
 		state->call_ns = lesser(call_ns, state->call_ns ? 2ULL * state->call_ns : call_ns);
 	}
+	if (version == state->incumbent && !state->usual_cost)
+		state->usual_cost = sbo_burst_cost(burst);
 	if (state->stage == STAGE_WATCH)
 		watch(state, view);
 	else if (state->stage == STAGE_MEASURE)
@@ -297,6 +329,7 @@ static void digest(struct sbo_adaptive *state, const struct sbo_view *view, unsi
 
 static bool can_afford_pair(struct sbo_adaptive *state, const struct sbo_view *view)
 {
+	const struct sbo_record_version *versions = view->menu->record->versions;
 	int64_t funds_ns = state->credit_ns;
 
 	if (view->settings->t2_ns) {
@@ -307,6 +340,9 @@ static bool can_afford_pair(struct sbo_adaptive *state, const struct sbo_view *v
 		return state->pending;
 	}
 	if (verdict(state) == SBO_VERDICT_PROMISING)
+		return true;
+	if (state->searching && !(state->tried & 1U << state->challenger) &&
+	    versions[state->challenger].isa >= versions[state->incumbent].isa)
 		return true;
 	if (state->searching)
 		funds_ns += SEARCH_GRANT_NS + state->age_ns / SEARCH_LOAN_SHARE;
@@ -366,6 +402,18 @@ static void order_next(struct sbo_adaptive *state, const struct sbo_view *view,
 									      STAGE_MEASURE);
 }
 
+/* Returns false if the order has to be repeated, which happens once at most. */
+static bool take_burst(struct sbo_adaptive *state, const struct sbo_view *view,
+		       const struct sbo_order *order)
+{
+	state->repeated = !state->repeated && order->timed && state->usual_cost &&
+			  view->burst.time_ns > order->duration_ns + OVERRUN_NS &&
+			  sbo_burst_cost(&view->burst) > 4 * state->usual_cost;
+	if (!state->repeated)
+		digest(state, view, order->version);
+	return !state->repeated;
+}
+
 void sbo_adaptive_step(struct sbo_adaptive *state, const struct sbo_view *view,
 		       struct sbo_order *order)
 {
@@ -391,8 +439,8 @@ void sbo_adaptive_step(struct sbo_adaptive *state, const struct sbo_view *view,
 		crown(state, view->bound, SBO_REASON_BOUND);
 	else if (state->reason == SBO_REASON_BOUND)
 		state->reason = SBO_REASON_PRIOR;
-	else if (!interrupted)
-		digest(state, view, last);
+	else if (!interrupted && !take_burst(state, view, order))
+		return;
 
 	sbo_order_steady(order, state->incumbent, state->reason);
 	if (state->reason == SBO_REASON_BOUND || view->menu->usable == 1) {

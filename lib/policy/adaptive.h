@@ -28,9 +28,10 @@
  * @incumbent: the version to beat
  * @reason: enum sbo_reason, for @incumbent
  * @challenger: the version on trial, or next to be
- * @rival: the previous incumbent, which is the likeliest next one
+ * @rival: the last incumbent that was clearly beaten, and so the likeliest next one
  * @turn: the last version that was tried only because its turn had come
  * @strayed: the last look at the incumbent found its cost changed
+ * @repeated: the burst in hand replaces one that seemed to be preempted
  * @searching: nothing is known yet, so trials may borrow much more
  * @nr_winners: entries of @winner in use
  * @winner: for each of @winner_scenarios, the incumbent when it last held; newest first
@@ -60,6 +61,7 @@ struct sbo_adaptive {
 	uint8_t rival;
 	uint8_t turn;
 	bool strayed;
+	bool repeated;
 	bool searching;
 	uint8_t nr_winners;
 	uint8_t winner[SBO_REMEMBERED_SCENARIOS];

@@ -6,6 +6,7 @@
 #define LEAD_CUT 256
 /* A lead below 1% is not worth a switch. */
 #define MARGIN 10
+#define MAX_PAIRS 96
 /* About a minute. It keeps the products of costs within 64 bits. */
 #define LONGEST_BURST_NS (1ULL << 36)
 
@@ -57,7 +58,7 @@ enum sbo_verdict sbo_trial_verdict(const struct sbo_trial *trial, struct sbo_tri
 	} else if (t_squared >= 1) {
 		return SBO_VERDICT_LOST;
 	}
-	if (trial->pairs >= SBO_TRIAL_MAX_PAIRS)
-		return SBO_VERDICT_LOST;
-	return surplus > 0 && t_squared >= 1 ? SBO_VERDICT_PROMISING : SBO_VERDICT_OPEN;
+	if (surplus > 0 && t_squared >= 1 && trial->pairs < MAX_PAIRS)
+		return SBO_VERDICT_PROMISING;
+	return trial->pairs < terms.max_pairs ? SBO_VERDICT_OPEN : SBO_VERDICT_LOST;
 }

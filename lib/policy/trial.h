@@ -8,8 +8,6 @@
 
 #include "policy.h"
 
-#define SBO_TRIAL_MAX_PAIRS 32
-
 /**
  * struct sbo_trial - the evidence so far
  * @pairs: how many pairs of bursts were compared
@@ -34,11 +32,13 @@ enum sbo_verdict {
 /**
  * struct sbo_trial_terms - how much evidence a verdict needs
  * @noise: the variance of a lead in earlier trials
+ * @max_pairs: a challenger that is not even promising by then has lost
  * @even: the incumbent is only a guess, so it gets less benefit of the doubt
  * @dear: bursts are long, which makes each of them both costly and trustworthy
  */
 struct sbo_trial_terms {
 	int32_t noise;
+	uint8_t max_pairs;
 	bool even;
 	bool dear;
 };
