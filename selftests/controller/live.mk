@@ -13,3 +13,6 @@ $(OUT)/test_live_fuzz: $(TOP)/lib/parse.c $(addprefix $(TOP)/controller/,common/
 	common/symbols.c live/attributes.c live/growth.c live/report.c live/rules.c live/timeline.c)
 $(OUT)/test_live_fuzz: TEST_CFLAGS += -O0 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-Wa,-I$(TOP)/controller/data
+
+GUEST_PROGRAMS += helper_notes
+$(OUT)/helper_notes: TEST_CFLAGS += -I$(TOP)/kmod/uapi

@@ -40,3 +40,13 @@ screen_has()
 {
 	terminal capture-pane -p ${2:+"$2"} >"$TMP/screen" && contains "$TMP/screen" "$1"
 }
+
+# start COMMAND...: in the background, until the end of the check. Sets $started.
+start()
+{
+	"$@" &
+	started=$!
+	all_started="${all_started-} $started"
+	# shellcheck disable=SC2064 # The ids are meant to expand now.
+	trap "kill -9 $all_started 2>/dev/null || :" EXIT
+}
