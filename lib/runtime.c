@@ -82,6 +82,11 @@ static int search_object(struct dl_phdr_info *object, size_t size __attribute__(
 
 static struct sbo_runtime *find_trace(void)
 {
+	pthread_key_t spare;
+
+	/* musl gives a thread its table of values only once some key has been created. */
+	if (pthread_key_create(&spare, NULL) == 0)
+		pthread_key_delete(spare);
 	for (pthread_key_t key = 0; key < CHEAP_KEYS; key++) {
 		uintptr_t value = (uintptr_t)pthread_getspecific(key);
 

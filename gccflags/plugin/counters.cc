@@ -102,7 +102,7 @@ static tree emit_entry(cgraph_node *node, entry *parts, const char *refusal)
 		header.refusal = append_string(&bytes, refusal);
 	pad_bytes(&bytes, SBO_DUMP_ALIGN);
 	header.entry_size = bytes.length();
-	memcpy(&bytes[0], &header, sizeof(header));
+	memcpy(bytes.address(), &header, sizeof(header));
 	return section_bytes(SBO_DUMP_SECTION, bytes, false);
 }
 

@@ -48,6 +48,7 @@ enum stage {
 /* What no clock shows: the library's own cold code, and refilling caches and predictors. */
 #define WATCH_COST_NS 1500
 #define PAIR_COST_NS 4000
+#define MAX_REST_NS (400 * NS_PER_MS)
 
 /* A change in the incumbent's cost is a lead this far beyond its usual jitter. */
 #define CHANGE_LEAD 160
@@ -377,7 +378,7 @@ static void order_rest(struct sbo_adaptive *state, const struct sbo_view *view,
 		state->stage = STAGE_REST;
 		order->calls = lesser(calls, SBO_ANY_CALLS - 1);
 		/* In case calls become much longer. */
-		order->duration_ns = 32 * rest_ns;
+		order->duration_ns = lesser(32 * rest_ns, greater(2 * rest_ns, MAX_REST_NS));
 	}
 	order->phase = SBO_PHASE_ID_ACTION;
 }

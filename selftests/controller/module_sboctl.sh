@@ -4,7 +4,7 @@
 # The live commands against sbo.ko.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 NOBODY=65534
 

@@ -4,7 +4,7 @@
 # What every command shares: help, usage errors, colour, completion and the man page.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 ESC=$(printf '\033')
 

@@ -4,7 +4,7 @@
 # sboctl doctor, on damaged copies of the tools and on made-up machines.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 # verdict CHECK STATUS REGEX: the regex is about the finding and the remedy.
 verdict()
@@ -30,7 +30,8 @@ damaged_tools()
 	cp -R "$O/bin" "$O/lib" "$O/include" tree
 	find tree/lib/sbo -mindepth 2 -name '*.so' -delete
 	exits 1 tree/bin/sboctl doctor --json
-	verdict plugin broken 'make clean install'
+	verdict compiler broken 'has no plugin'
+	contains stdout 'make clean install'
 	rm tree/bin/sbo-cc
 	exits 1 tree/bin/sboctl doctor --json
 	verdict compiler broken 'sbo-cc is missing'

@@ -4,7 +4,7 @@
 # sboctl inspect and run, on what sbo-cc really builds.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 cp "$HERE/data/inspected.c" .
 require sbo-cc -O2 -fmultiver_funcs=blur,sharpen,guarded -fmultiver_versions=base,o3 \

@@ -4,7 +4,7 @@
 # Files of scenario rules, as far as they go without the module.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 cat >clean.rules <<'END'
 sbo-rules 1

@@ -5,7 +5,7 @@
 # shellcheck disable=SC2016 # The programs' own shell expands their variables.
 
 . "$(dirname "$0")/../harness/tap.sh"
-. "$HERE/live.sh"
+. "$HERE/../harness/live.sh"
 
 mkdir tmp
 export TMPDIR="$TMP/tmp"

@@ -78,17 +78,24 @@ static void arm(struct sampled_thread *thread)
 		sbo_sampler_arm(thread, interval * 3 / 4 + (interval / 2 * thread->random >> 32));
 }
 
+/* Since the last time that this was asked. */
+static bool has_slept(struct sampled_thread *thread)
+{
+	long before = thread->sleeps;
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	thread->sleeps = usage.ru_nvcsw;
+	return thread->sleeps != before;
+}
+
 static void sample_thread(struct sampled_thread *thread, bool tick, const mcontext_t *registers)
 {
 	uint64_t now = thread_cpu_ns();
 	/* A new thread may have the id of one that ended. */
 	uint64_t ran = now >= thread->cpu_ns ? now - thread->cpu_ns : now;
-	struct rusage usage;
-	bool slept;
+	bool slept = has_slept(thread);
 
-	getrusage(RUSAGE_THREAD, &usage);
-	slept = usage.ru_nvcsw != thread->sleeps;
-	thread->sleeps = usage.ru_nvcsw;
 	__atomic_store_n(&thread->cpu_ns, now, __ATOMIC_RELAXED);
 	record(registers, ran);
 
@@ -118,8 +125,12 @@ static void start_timers(void)
 
 	sbo_sampler_start_tick();
 	thread = sbo_sampler_this_thread();
-	if (thread)
+	/* A short run may end before its first tick. */
+	if (thread) {
 		thread->cpu_ns = thread_cpu_ns();
+		has_slept(thread);
+		arm(thread);
+	}
 	errno = saved_errno;
 }
 

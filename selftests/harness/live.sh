@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # shellcheck shell=sh
 #
-# Shared by the tests of sboctl's live commands. Source it after tap.sh.
+# For tests that watch and steer running programs. Source it after tap.sh.
 
 # json_is FILTER EXPECTED: about the standard output that `exits` kept.
 json_is()
@@ -12,7 +12,7 @@ json_is()
 # is_plain FILE...: there is nothing in them that a terminal would obey.
 is_plain()
 {
-	equal "$(cat "$@" | LC_ALL=C tr -d '\n\t -~' | od -An -c)" ''
+	equal "$(cat "$@" | LC_ALL=C sed 's/\xef\xbf\xbd/?/g' | LC_ALL=C tr -d '\n\t -~' | od -An -c)" ''
 }
 
 # eventually COMMAND...: waits for something that another process brings about.
