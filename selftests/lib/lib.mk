@@ -18,7 +18,7 @@ $(PLUGINS): $(OUT)/%.so: data/plugin.c fixture.h $(O)/lib/libsbo.a
 	$(compile) -shared -fPIC -DNAME=$* -o $@ $< $(O)/lib/libsbo.a
 
 # The module's tests run what a user would build.
-SBO_CC := $(if $(CROSS_COMPILE),SBO_GCC=$(CC)) $(O)/bin/sbo-cc -O2 -D_GNU_SOURCE
+SBO_CC := $(O)/bin/sbo-cc -O2 -D_GNU_SOURCE
 $(OUT)/phases: data/phases.c $(O)/lib/libsbo.a
 	$(SBO_CC) -fmultiver_funcs=step -o $@ $<
 $(OUT)/phases_bound: data/phases.c data/bound.plan $(O)/lib/libsbo.a

@@ -13,7 +13,8 @@ stretches_are()
 	cat stdout
 	awk -v expected="$1" '
 		BEGIN { count = split(expected, word) / 2 }
-		NR <= count && $1 == word[2 * NR - 1] && ($3 - $2 - word[2 * NR]) ^ 2 <= 12 ^ 2 { met++ }
+		{ error = $3 - $2 - word[2 * NR] }
+		NR <= count && $1 == word[2 * NR - 1] && error >= -12 && error <= 12 { met++ }
 		END { exit met != count }' stdout
 }
 

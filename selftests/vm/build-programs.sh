@@ -14,18 +14,19 @@ settings=(O="$build")
 # Nothing that is built here is timed, but for the library, which chooses its own flags.
 cross_build()
 {
-	local triplet=${MACHINE[$arch]}-linux-gnu root part
+	local triplet=${MACHINE[$arch]}-linux-gnu root quick=(CFLAGS=-O0 CXXFLAGS=-O0)
 
 	root=$("$VM/sysroot.sh" "$arch")
 	settings+=(CROSS_COMPILE="$triplet-" CPPFLAGS="-idirafter $root/usr/include \
 		-idirafter $root/usr/include/$triplet" LDFLAGS="-L$root/usr/lib/$triplet \
+		-L$root/lib/$triplet \
 		-Wl,-rpath-link,$root/usr/lib/$triplet:$root/lib/$triplet")
 	export PKG_CONFIG_SYSROOT_DIR=$root
 	export PKG_CONFIG_LIBDIR=$root/usr/lib/$triplet/pkgconfig:$root/usr/share/pkgconfig
-	for part in lib gccflags controller; do
-		[ ! -f "$TOP/$part/Makefile" ] ||
-			make -s -C "$TOP/$part" "${settings[@]}" CFLAGS=-O0 CXXFLAGS=-O0
-	done
+	make -s -C "$TOP/lib" "${settings[@]}"
+	# The plugin runs on this machine.
+	make -s -C "$TOP/gccflags" "${settings[@]}" "${quick[@]}" LDFLAGS=
+	make -s -C "$TOP/controller" "${settings[@]}" "${quick[@]}"
 }
 
 lock "$build.lock"

@@ -17,10 +17,12 @@ unpack()
 
 	update_lists "$arch"
 	echo "Downloading libraries for $arch guests"
-	# Some of them depend on whole interpreters, which nothing here runs.
+	# Some of them depend on whole interpreters, which nothing here runs. The cross
+	# compiler has its own libc6-dev.
 	mapfile -t packages < <(apt_for "$arch" apt-get --simulate --no-install-recommends install \
 		"${wanted[@]}" | awk '$1 == "Inst" { print $2 }' |
-		grep -E '^(lib|zlib|busybox|jq)|-dev$' | grep -Ev 'python|perl|icu|ssl|sqlite|db5')
+		grep -E '^(lib|zlib|busybox|jq)|-dev$' |
+		grep -Ev 'python|perl|icu|ssl|sqlite|db5|libc6-dev')
 	apt_for "$arch" apt-get -q download "${packages[@]}"
 	for deb in *.deb; do
 		dpkg-deb -x "$deb" .
