@@ -2,7 +2,7 @@
 #
 # Runs the suites against what is already built. suite.mk describes a suite.
 #
-#   make test|check|stress [SUITES='lib vm'] [T=test_fork]
+#   make test|check|stress [SUITES='lib vm'] [T=test_host]
 
 include ../config.mk
 export O

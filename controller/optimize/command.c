@@ -114,6 +114,7 @@ int cmd_optimize(int argc G_GNUC_UNUSED, char **argv)
 		set_error(&error, "--budget takes a time from 1s to 24h, such as 90s or 20m");
 	else
 		book = read_presets(options.presets, versions, &error);
+	options.only_versions = versions;
 	status = book ? optimize(&options, book) : cli_usage_error("%s", error->message);
 
 	cookbook_free(book);

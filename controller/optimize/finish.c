@@ -164,7 +164,8 @@ static bool attempt(struct session *session, GPtrArray *names, enum outcome *out
 	progress_step(schedule_finish(&session->costs, session->training.inputs.all.len),
 		      "Building the optimised program");
 	build = session_build(session, BUILD_FINAL, error);
-	examined = build && examine(session, build, names, outcome, error);
+	examined = build && session_text_size(session, build, &session->final_bytes, error) &&
+		   examine(session, build, names, outcome, error);
 	saved_build_free(build);
 	return examined;
 }
@@ -173,17 +174,22 @@ static bool attempt(struct session *session, GPtrArray *names, enum outcome *out
 static bool find_good_build(struct session *session, GError **error)
 {
 	struct selection *terms = &session->terms;
+	size_t last_bytes = 0;
 
 	session->why_plain = "no version of any function is measurably faster";
 	for (unsigned int i = 0; i < MAX_ATTEMPTS; i++) {
 		size_t added_bytes = select_versions(session->units, terms);
 		g_autoptr(GPtrArray) names = kept_names(session);
+		bool abandoned = terms->cautious && groundwork_abandon(&session->groundwork);
 		enum outcome outcome;
 
-		/* Caution that takes nothing away would only repeat the last attempt. */
-		if (!names->len || (terms->cautious && added_bytes == session->added_bytes))
+		groundwork_adopt(&session->groundwork, session->units, &terms->inputs->all);
+		if (!names->len && !groundwork_exists(&session->groundwork))
 			break;
-		session->added_bytes = added_bytes;
+		/* Caution that takes nothing away would only repeat the last attempt. */
+		if (terms->cautious && !abandoned && added_bytes == last_bytes)
+			break;
+		last_bytes = added_bytes;
 		if (!attempt(session, names, &outcome, error))
 			return false;
 		session->why_plain = reasons[outcome];
@@ -207,7 +213,7 @@ bool finish(struct session *session, GError **error)
 			unit_leave_alone(unit, session->why_plain);
 	}
 	if (session->why_plain) {
-		session->added_bytes = 0;
+		groundwork_abandon(&session->groundwork);
 		g_clear_pointer(&session->verdict.speedups, g_free);
 		progress_step(session->costs.build, "Restoring the plain build");
 		if (!project_restore(session->project, error))

@@ -279,35 +279,20 @@ static void size_all(struct session *session, GHashTable *modules)
 				unit_reject(unit, entry->candidate);
 }
 
-/* Growth is measured against the plain build's counterparts of the binaries that ran. */
-static bool size_text(struct session *session, const struct saved_build *build, GHashTable *modules,
-		      GError **error)
+/* Growth is measured in the binaries that ran, and their counterparts in other builds. */
+static void note_binaries(struct session *session, const struct saved_build *build,
+			  GHashTable *modules)
 {
-	g_autoptr(GHashTable) origins = g_hash_table_new(g_str_hash, g_str_equal);
-	const struct saved_file *file;
 	GHashTableIter iter;
-	size_t bytes = 0;
 	void *path;
 
 	g_hash_table_iter_init(&iter, modules);
 	while (g_hash_table_iter_next(&iter, &path, NULL)) {
-		file = saved_build_find(build, path);
-		if (file)
-			g_hash_table_add(origins, file->origin);
-	}
-	for_each_item(file, session->plain->files) {
-		struct records *records;
+		const struct saved_file *file = saved_build_find(build, path);
 
-		if (!g_hash_table_contains(origins, file->origin))
-			continue;
-		records = records_read(file->path, error);
-		if (!records)
-			return false;
-		bytes += symbols_text_size(records);
-		records_free(records);
+		if (file)
+			g_hash_table_add(session->binaries, g_strdup(file->origin));
 	}
-	session->terms.text_bytes = MAX(session->terms.text_bytes, bytes);
-	return true;
 }
 
 bool measure_round(struct session *session, const struct saved_build *build, unsigned int width,
@@ -338,5 +323,6 @@ bool measure_round(struct session *session, const struct saved_build *build, uns
 		}
 	}
 	size_all(session, modules);
-	return size_text(session, build, modules, error);
+	note_binaries(session, build, modules);
+	return session_text_size(session, session->plain, &session->terms.text_bytes, error);
 }

@@ -95,20 +95,33 @@ static void describe_units(struct sbo_plan *plan, const struct session *session,
 	}
 }
 
+static void describe_groundwork(struct sbo_plan *plan, const struct groundwork *groundwork)
+{
+	const char *file;
+
+	if (groundwork->guided->len)
+		plan->guide = profile_name(PROFILE_ALL);
+	for_each_item(file, groundwork->lto_files)
+		sbo_words_add(&plan->lto_files, plan_file_name(file));
+}
+
 static char *place_key(const char *symbol, const char *file)
 {
 	return g_strconcat(symbol, " ", file, NULL);
 }
 
 /* Returns the set of place_key() of the functions that @profile guides. */
-static GHashTable *guided_by(GPtrArray *units, unsigned int profile)
+static GHashTable *guided_by(const struct session *session, unsigned int profile)
 {
 	GHashTable *places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	const struct function *callee;
 	const struct entry *entry;
 	const struct unit *unit;
 
-	for_each_item(unit, units) {
+	if (profile == PROFILE_ALL)
+		for_each_item(callee, session->groundwork.guided)
+			g_hash_table_add(places, place_key(callee->symbol, callee->file));
+	for_each_item(unit, session->units) {
 		for_each_item(entry, unit->lineup) {
 			if (entry->candidate->recipe.profile != profile)
 				continue;
@@ -130,7 +143,7 @@ static char *profile_text(const struct session *session)
 
 	sbo_profile_write_header(out);
 	for (unsigned int profile = PROFILE_ALL; profile < NR_PROFILES; profile++) {
-		g_autoptr(GHashTable) places = guided_by(session->units, profile);
+		g_autoptr(GHashTable) places = guided_by(session, profile);
 		g_autofree char *name = profile_name(profile);
 
 		if (!g_hash_table_size(places))
@@ -186,6 +199,7 @@ bool write_plan_files(const struct session *session, const char *folder, enum bu
 		plan.relaxed_fp = session->options->relaxed_fp;
 		if (session->options->presets)
 			plan.presets = relative_path(session->options->presets, folder);
+		describe_groundwork(&plan, &session->groundwork);
 		describe_units(&plan, session, kind);
 	}
 	/*

@@ -141,6 +141,19 @@ static unsigned int unit_at(const GArray *mappings, uint64_t address)
 	return 0;
 }
 
+/*
+ * One version may inline what another calls, or turn a loop into a call of memcpy(). So time
+ * outside all units belongs to the nearest that seems to have called it.
+ */
+static unsigned int unit_of_sample(const GArray *mappings, const struct sbo_sample *sample)
+{
+	unsigned int unit = unit_at(mappings, sample->pc);
+
+	for (unsigned int i = 0; !unit && i < SBO_SAMPLE_STACK_WORDS; i++)
+		unit = unit_at(mappings, sample->stack[i]);
+	return unit;
+}
+
 static void add_samples(const struct sbo_sample_header *header, GHashTable *images,
 			struct tally *tallies, unsigned int nr_tallies)
 {
@@ -150,9 +163,7 @@ static void add_samples(const struct sbo_sample_header *header, GHashTable *imag
 		const struct sbo_sample *sample = &header->samples[i];
 		const GArray *mappings =
 			g_hash_table_lookup(images, GUINT_TO_POINTER(sample->image));
-		/* A loop that became a call of memcpy() is still its version's time. */
-		unsigned int unit =
-			unit_at(mappings, sample->pc) ?: unit_at(mappings, sample->caller);
+		unsigned int unit = unit_of_sample(mappings, sample);
 		struct tally *tally = &tallies[unit < nr_tallies ? unit : 0];
 		double ns = (double)sample->cpu_ns * header->taken / count;
 

@@ -57,6 +57,27 @@ static bool survive_failed_build(const struct session *session, GError **error)
 	return true;
 }
 
+/* Some builds cannot take LTO, and it or a profile may expose undefined behaviour. */
+static bool retry_without_groundwork(struct session *session, GError **error)
+{
+	const struct entry *entry;
+	struct unit *unit;
+
+	if (session->nr_rounds || (*error)->domain != SBOCTL_ERROR ||
+	    !groundwork_abandon(&session->groundwork))
+		return false;
+	progress_end();
+	cli_warn("going on without LTO and without a profile outside versions, because %s",
+		 (*error)->message);
+	g_clear_error(error);
+	for_each_item(unit, session->units) {
+		g_ptr_array_set_size(unit_base(unit)->rounds, 0);
+		for_each_item(entry, unit->lineup)
+			g_ptr_array_set_size(entry->candidate->rounds, 0);
+	}
+	return true;
+}
+
 static struct saved_build *build_round(struct session *session, struct allowance *allowance,
 				       double instructions, GError **error)
 {
@@ -113,12 +134,12 @@ bool search(struct session *session, GError **error)
 			break;
 
 		build = build_round(session, &allowance, instructions, error);
-		if (!build)
-			return survive_failed_build(session, error);
-		timed = time_round(session, build, allowance, failures, error);
+		timed = build && time_round(session, build, allowance, failures, error);
 		saved_build_free(build);
+		if (!timed && retry_without_groundwork(session, error))
+			continue;
 		if (!timed)
-			return false;
+			return !build && survive_failed_build(session, error);
 		progress = judge_all(session);
 		if (failures->len && !blame(session, failures, error))
 			return false;

@@ -2,6 +2,7 @@
 #include <sbo/parse.h>
 
 #include "common/files.h"
+#include "common/symbols.h"
 #include "session.h"
 
 static void dropped_free(void *item)
@@ -22,6 +23,8 @@ bool session_open(struct session *session, GError **error)
 	session->costs.budget = session->options->budget_seconds;
 	session->costs.runs = g_new0(double, workload->n_inputs);
 	session->dropped = g_ptr_array_new_with_free_func(dropped_free);
+	session->binaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	groundwork_init(&session->groundwork);
 	training_init(&session->training, workload->n_inputs);
 	session->terms =
 		(struct selection){ .book = session->book, .inputs = &session->training.inputs };
@@ -41,6 +44,8 @@ void session_close(struct session *session)
 	g_clear_pointer(&session->units, g_ptr_array_unref);
 	for (unsigned int i = 0; i < session->training.inputs.all.len; i++)
 		baseline_clear(&session->baselines[i]);
+	g_hash_table_unref(session->binaries);
+	groundwork_clear(&session->groundwork);
 	training_clear(&session->training);
 	g_free(session->costs.runs);
 	g_free(session->baselines);
@@ -80,6 +85,26 @@ struct saved_build *session_build(struct session *session, enum build_kind kind,
 	if (!project_build(session->project, kind == BUILD_PLAIN ? NULL : &recipe, error))
 		return NULL;
 	return saved_build_create(project_last_build(session->project), copy, error);
+}
+
+bool session_text_size(const struct session *session, const struct saved_build *build,
+		       size_t *bytes, GError **error)
+{
+	const struct saved_file *file;
+
+	*bytes = 0;
+	for_each_item(file, build->files) {
+		struct records *records;
+
+		if (!g_hash_table_contains(session->binaries, file->origin))
+			continue;
+		records = records_read(file->path, error);
+		if (!records)
+			return false;
+		*bytes += symbols_text_size(records);
+		records_free(records);
+	}
+	return true;
 }
 
 char *pin_setting(const char *version)

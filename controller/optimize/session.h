@@ -4,6 +4,7 @@
 #define SBOCTL_OPTIMIZE_SESSION_H
 
 #include "common/timing.h"
+#include "groundwork.h"
 #include "schedule.h"
 #include "selection.h"
 #include "training.h"
@@ -29,6 +30,8 @@ struct optimize_options {
 	double budget_seconds;
 	/* A folder, or NULL. */
 	char *presets;
+	/* --versions was given, so nothing else is to be tried. */
+	bool only_versions;
 	gboolean relaxed_fp;
 	gboolean verbose;
 	gboolean json;
@@ -69,11 +72,13 @@ struct verdict {
  * @terms: on which versions are kept
  * @training: the counts
  * @units: struct unit; each one's index is its position in a search plan, less one
+ * @groundwork: what is done for the code outside them
  * @tick_only: the program does not stand fast sampling
  * @dropped: struct dropped
  * @nr_builds: how many were made
  * @nr_rounds: how many of those were rounds of the search
- * @added_bytes: the code that the kept versions add
+ * @binaries: the set of the project's executables and libraries that the runs use
+ * @final_bytes: their code in the final build
  * @verdict: valid if it has speedups
  * @why_plain: why the plan is empty, or NULL
  */
@@ -89,11 +94,13 @@ struct session {
 	struct selection terms;
 	struct training training;
 	GPtrArray *units;
+	struct groundwork groundwork;
 	bool tick_only;
 	GPtrArray *dropped;
 	unsigned int nr_builds;
 	unsigned int nr_rounds;
-	size_t added_bytes;
+	GHashTable *binaries;
+	size_t final_bytes;
 	struct verdict verdict;
 	const char *why_plain;
 };
@@ -119,6 +126,9 @@ struct saved_build *session_build(struct session *session, enum build_kind kind,
 bool session_run(const struct session *session, const struct saved_build *build,
 		 const char *version, unsigned int input, struct run_result *result,
 		 GError **error);
+/* The code in those of the files of @build that the runs use. */
+bool session_text_size(const struct session *session, const struct saved_build *build,
+		       size_t *bytes, GError **error);
 char *pin_setting(const char *version);
 
 /* survey.c: makes the plain and the counting build, and chooses the units. */

@@ -59,7 +59,9 @@ static unsigned int group_of(const struct input_groups *inputs, unsigned int inp
 
 static double growth_percent(const struct session *session)
 {
-	return 100.0 * (double)session->added_bytes / (double)MAX(session->terms.text_bytes, 1);
+	if (session->why_plain || !session->terms.text_bytes)
+		return 0;
+	return 100.0 * (double)session->final_bytes / (double)session->terms.text_bytes - 100;
 }
 
 static json_t *describe_ratio(const struct session *session, const struct ratio *ratio)

@@ -99,5 +99,7 @@ bool survey(struct session *session, GError **error)
 				 "the runs left no counts. --run must start a program that --build "
 				 "compiles and links, and must pass its environment on");
 	session->units = choose_units(session->training.graph);
+	if (!session->options->only_versions)
+		groundwork_choose(&session->groundwork, session->training.graph, session->units);
 	return true;
 }

@@ -49,17 +49,21 @@ static tree copy_declaration(tree from, const char *symbol)
 	return decl;
 }
 
+void give_options(tree decl, const recipe *options)
+{
+	add_attribute(decl, ATTRIBUTE_VERSION);
+	DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = options->optimization;
+	if (options->target)
+		DECL_FUNCTION_SPECIFIC_TARGET(decl) = options->target;
+}
+
 cgraph_node *copy_function(cgraph_node *from, const char *symbol, const recipe *options,
 			   vec<ipa_replace_map *, va_gc> *constants)
 {
 	tree decl = copy_declaration(from->decl, symbol);
 
-	if (options) {
-		add_attribute(decl, ATTRIBUTE_VERSION);
-		DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = options->optimization;
-		if (options->target)
-			DECL_FUNCTION_SPECIFIC_TARGET(decl) = options->target;
-	}
+	if (options)
+		give_options(decl, options);
 
 	cgraph_node *copy = from->create_version_clone(decl, vNULL, NULL, "sbo");
 

@@ -10,6 +10,11 @@
  * sensible branch weights, and is not taken for unreachable.
  */
 #define GUESS_WEIGHT (1.0 / 256)
+/*
+ * Code that is guided in place has no other version to fall back on. Its counts are raised this
+ * much, so that little of it seems cold enough to be optimised for size.
+ */
+#define GUIDE_BOOST 16
 
 static const sbo_profile *find_group(const char *group)
 {
@@ -230,6 +235,22 @@ static void announce_profile()
 	flag_branch_probabilities = 1;
 }
 
+/* The linker's own threshold would make all but the hottest version cold. */
+void keep_hot_threshold(void *, void *)
+{
+	if (profile_info)
+		set_hot_bb_threshold(HOTTEST_COUNT / MAX(param_hot_bb_count_fraction, 1));
+}
+
+static void adopt_counts(cgraph_node *node)
+{
+	push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+	record_trip_counts();
+	finish_function_edit();
+	compute_function_frequency();
+	pop_cfun();
+}
+
 cgraph_node *copy_with_profile(cgraph_node *from, const char *symbol, const recipe *options,
 			       const sbo_profile_function *profile, uint64_t hottest)
 {
@@ -242,10 +263,27 @@ cgraph_node *copy_with_profile(cgraph_node *from, const char *symbol, const reci
 	cgraph_node *copy = copy_function(from, symbol, options);
 
 	restore_guesses(fn, &saved);
-	push_cfun(DECL_STRUCT_FUNCTION(copy->decl));
-	record_trip_counts();
-	finish_function_edit();
-	compute_function_frequency();
-	pop_cfun();
+	adopt_counts(copy);
 	return copy;
+}
+
+uint64_t hottest_for_guide()
+{
+	static uint64_t hottest;
+
+	if (!hottest)
+		sbo_for_each(function, &find_group(settings.plan.guide)->functions)
+			hottest = MAX(hottest, hottest_count(function));
+	return MAX(hottest / GUIDE_BOOST, 1);
+}
+
+void guide_in_place(cgraph_node *node, const recipe *options, const sbo_profile_function *profile)
+{
+	guesses discarded;
+
+	announce_profile();
+	set_counts(DECL_STRUCT_FUNCTION(node->decl), profile,
+		   (double)HOTTEST_COUNT / (double)hottest_for_guide(), &discarded);
+	give_options(node->decl, options);
+	adopt_counts(node);
 }

@@ -92,6 +92,14 @@ static void silence_version(void *, void *)
 		WARNINGS_INHIBITED = silenced = is_version;
 }
 
+/* A sample in a callee is credited to the version that it finds on the stack. */
+static void keep_versions_on_stack(void *gate, void *)
+{
+	if (current_function_decl && current_pass->name && !strcmp(current_pass->name, "tailc") &&
+	    strstr(symbol_of(current_function_decl), SBO_SYMBOL_INFIX))
+		*static_cast<bool *>(gate) = false;
+}
+
 static void insert_before(const char *plugin, opt_pass *pass, const char *next)
 {
 	register_pass_info position = { pass, next, 1, PASS_POS_INSERT_BEFORE };
@@ -110,6 +118,11 @@ SBO_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version
 	if (settings.given)
 		register_callback(name, PLUGIN_INCLUDE_FILE, declare_dependencies,
 				  xstrdup(plugin->full_name));
+	enable_lto();
+	if (is_link_time() && settings.plan.profiles)
+		register_callback(name, PLUGIN_PASS_EXECUTION, keep_hot_threshold, NULL);
+	if (settings.training == TRAIN_SAMPLE && settings.plan.lto_files.len)
+		register_callback(name, PLUGIN_OVERRIDE_GATE, keep_versions_on_stack, NULL);
 	register_callback(name, PLUGIN_ATTRIBUTES, add_attributes, NULL);
 	register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_early_passes, NULL);
 	register_callback(name, PLUGIN_ALL_PASSES_START, silence_version, NULL);

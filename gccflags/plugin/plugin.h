@@ -124,6 +124,8 @@ struct hazards {
 };
 
 bool fp_is_loose();
+/* Whether this file has floating point whose results depend on how it is optimised. */
+bool has_loose_arithmetic();
 void find_hazards(hazards *found);
 /* These return a reason, with any remedy, or NULL. */
 const char *why_not_hold(cgraph_node *node, hazards *found);
@@ -176,6 +178,7 @@ void version_unit();
 /* With no @options, the copy has those of @from. */
 cgraph_node *copy_function(cgraph_node *from, const char *symbol, const recipe *options,
 			   vec<ipa_replace_map *, va_gc> *constants = NULL);
+void give_options(tree decl, const recipe *options);
 void forbid_inlining(tree decl);
 void forget_purity(tree decl);
 
@@ -244,6 +247,24 @@ const sbo_profile_function *find_profile(cgraph_node *node, const char *group, b
 uint64_t hottest_count(const sbo_profile_function *profile);
 cgraph_node *copy_with_profile(cgraph_node *from, const char *symbol, const recipe *options,
 			       const sbo_profile_function *profile, uint64_t hottest);
+/* What stands for the hottest count in code that the plan's guide line covers. */
+uint64_t hottest_for_guide();
+void guide_in_place(cgraph_node *node, const recipe *options, const sbo_profile_function *profile);
+/* A callback for PLUGIN_PASS_EXECUTION at link time. */
+void keep_hot_threshold(void *, void *);
+
+/* groundwork.cc: the plan's guide and lto lines. */
+
+bool is_link_time();
+void enable_lto();
+void disable_unsafe_lto();
+/* The functions to guide must be found before any has changed, and guided after all are copied. */
+typedef auto_vec<std::pair<cgraph_node *, const sbo_profile_function *>> guided_list;
+
+void find_guided(hazards *found, guided_list *guided);
+void guide_functions(const guided_list &guided, const vec<root> &roots);
+/* Returns NULL if @from is not guided. */
+cgraph_node *copy_guided(const guided_list &guided, cgraph_node *from, const char *symbol);
 
 /* specialize.cc */
 

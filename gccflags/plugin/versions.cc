@@ -14,6 +14,7 @@
 /* What is known about the whole file. */
 struct unit {
 	hazards found;
+	guided_list guided;
 	node_set lead_to_root;
 	hash_map<cgraph_node *, bool> copyable;
 };
@@ -62,10 +63,18 @@ static cgraph_node *copy_member(family *members, cgraph_node *from, bool is_entr
 			   symbol_of(from->decl), name, members->roots->plan_index);
 	const sbo_profile_function *profile = profile_of(members, from);
 	const recipe *options = members->wanted ? &members->options : NULL;
-	cgraph_node *copy =
-		profile ? copy_with_profile(from, symbol, options, profile, members->hottest) :
-			  copy_function(from, symbol, options);
+	cgraph_node *copy = NULL;
 
+	if (profile)
+		copy = copy_with_profile(from, symbol, options, profile, members->hottest);
+	/* A timed function keeps a base without a profile, in case that misleads. */
+	else if (!members->wanted && (!is_entry || members->roots->wanted->fixed))
+		copy = copy_guided(members->file->guided, from, symbol);
+
+	bool has_counts = copy;
+
+	if (!copy)
+		copy = copy_function(from, symbol, options);
 	if (!opt_for_fn(copy->decl, optimize_size) && DECL_ALIGN(copy->decl) < VERSION_ALIGN_BITS &&
 	    (is_entry || has_loop(DECL_STRUCT_FUNCTION(copy->decl)))) {
 		SET_DECL_ALIGN(copy->decl, VERSION_ALIGN_BITS);
@@ -75,7 +84,7 @@ static cgraph_node *copy_member(family *members, cgraph_node *from, bool is_entr
 		forbid_inlining(copy->decl);
 		forget_purity(copy->decl);
 		/* A clone would take its counts from the trampoline, which has none. */
-		if (profile)
+		if (has_counts)
 			add_attribute(copy->decl, "noclone");
 	}
 	(is_entry ? members->entries : members->copies).put(from, copy);
@@ -263,18 +272,20 @@ void version_unit()
 	auto_vec<root> roots;
 	unit file;
 
+	disable_unsafe_lto();
 	if (settings.given && flag_generate_lto)
 		keep_wide_calls_in_place();
 	find_roots(&roots);
-	if (roots.is_empty())
+	if (roots.is_empty() && !settings.plan.guide)
 		return;
 	find_hazards(&file.found);
+	find_guided(&file.found, &file.guided);
 
 	unsigned int most_versions = drop_refused(&file, &roots);
 
-	if (roots.is_empty())
+	if (roots.is_empty() && file.guided.is_empty())
 		return;
-	scale_unit_limits(most_versions);
+	scale_unit_limits(MAX(most_versions, 1));
 	add_callers(&file.lead_to_root, NULL);
 	for (unsigned int i = 0, count; i < roots.length(); i += count) {
 		count = roots[i].plan_index ? 1 : roots.length() - i;
@@ -284,5 +295,6 @@ void version_unit()
 	for (const root &function : roots)
 		if (!seen_error())
 			make_trampoline(&function, emit_record(&function));
+	guide_functions(file.guided, roots);
 	symtab->remove_unreachable_nodes(dump_file);
 }

@@ -9,6 +9,9 @@ set -euo pipefail
 # shellcheck source=selftests/bench/harness/builds.sh
 . "$BENCH/harness/builds.sh"
 
+# A quarter of the default, so that the whole demo takes under three minutes.
+BUDGET=60s
+
 step() {
 	printf '\n== %s\n' "$*"
 }
@@ -30,10 +33,10 @@ mkdir -p "$work"
 fresh_tree "$work/hmmer2"
 cd "$work/hmmer2"
 echo "\$ cd $PWD"
-echo "\$ sboctl optimize --build ${build@Q} \\"
+echo "\$ sboctl optimize --budget $BUDGET --build ${build@Q} \\"
 echo "    --clean ${clean@Q} --run ${run@Q} \\"
 echo "    ${train[*]}"
-sboctl optimize --build "$build" --clean "$clean" --run "$run" "${train[@]}"
+sboctl optimize --budget $BUDGET --build "$build" --clean "$clean" --run "$run" "${train[@]}"
 
 step "4/4  Comparing the two builds on E. coli proteins that training did not see"
 echo "\$ $binary $(<"$input")"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 /*
  * helper_plan_all DUMP [PRESET...]: writes all.plan and all.profile, which give
- * every function that ran two profile-guided versions: "guided", with the
- * user's flags, and "tuned", with the presets.
+ * two in three functions that ran two profile-guided versions: "guided", with the
+ * user's flags, and "tuned", with the presets. The others are guided in place.
  */
 
 #include <err.h>
@@ -45,7 +45,7 @@ static void add_function(struct sbo_plan *plan, const struct sbo_profile_functio
 
 int main(int argc, char **argv)
 {
-	struct sbo_plan plan = { .profiles = sbo_strdup("all.profile") };
+	struct sbo_plan plan = { .profiles = sbo_strdup("all.profile"), .guide = sbo_strdup(GROUP) };
 	struct sbo_profile profile = {};
 	FILE *plan_file = fopen("all.plan", "w");
 	FILE *profile_file = fopen(plan.profiles, "w");
@@ -63,7 +63,8 @@ int main(int argc, char **argv)
 	sbo_profile_write_group(GROUP, profile_file);
 	sbo_for_each(trained, &profile.functions) {
 		sbo_profile_write_function(trained, trained->file, profile_file);
-		add_function(&plan, trained, argv + 2);
+		if ((trained - profile.functions.items) % 3 != 2)
+			add_function(&plan, trained, argv + 2);
 	}
 	sbo_plan_write(&plan, plan_file);
 	if (fclose(plan_file) || fclose(profile_file))

@@ -45,7 +45,20 @@ man_pages_are_clean()
 	equal "$(for page in man*/*; do groff -man -t -ww -z "$page" 2>&1; done)" ""
 }
 
-mkdir tutorial && cd tutorial || exit
+# The README's `make` lines are what runs this test, so here they need only name real targets.
+readme_project()
+{
+	cp -R "$HERE/../controller/sample_project" "$TMP/readme"
+	cd "$TMP/readme"
+	mkdir inputs && cp src/main.c inputs
+	{ cat plain.mk && sed -nE 's/^(demo|check):.*/\1:/p' "$TOP/Makefile"; } >Makefile
+}
+
+require readme_project
+run_blocks README.md
+check "the README's command optimised the program" contains sbo.plan '^function blend'
+
+mkdir "$TMP/tutorial" && cd "$TMP/tutorial" || exit
 run_blocks docs/tutorial.md
 check "the tutorial's program got its versions" gained_versions
 

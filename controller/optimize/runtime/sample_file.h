@@ -12,18 +12,20 @@
 #include <stdint.h>
 
 #define SBO_SAMPLE_ENV "SBO_SAMPLE_FILE"
+#define SBO_SAMPLE_STACK_WORDS 22
 #define SBO_SAMPLE_FORMAT 1
 
 /**
  * struct sbo_sample - where a thread was
  * @pc: the interrupted instruction
- * @caller: the return address, if @pc is in a leaf routine such as memcpy(); else junk
+ * @stack: the link register if there is one, then the top of the stack, among which are the
+ *	innermost return addresses
  * @image: names the address space. It survives fork() and changes at exec().
  * @cpu_ns: the thread's CPU time since its previous sample; 0 if never completed
  */
 struct sbo_sample {
 	uint64_t pc;
-	uint64_t caller;
+	uint64_t stack[SBO_SAMPLE_STACK_WORDS];
 	uint32_t image;
 	uint32_t cpu_ns;
 };

@@ -32,6 +32,7 @@
 #define EARLY 101
 /* A thread that takes a tick sooner than this after it woke did not cause that tick. */
 #define JUST_WOKEN_NS 100000
+#define SMALLEST_PAGE 4096
 
 /* NULL unless this copy of the sampler is the one that samples the process. */
 static struct sbo_sample_header *file;
@@ -47,6 +48,17 @@ static uint64_t thread_cpu_ns(void)
 	return now.tv_sec * 1000000000ULL + now.tv_nsec;
 }
 
+/* It stops at the end of the page, since the stack may end there. */
+static void copy_stack(struct sbo_sample *sample, unsigned int first, uintptr_t top)
+{
+	size_t size = (SBO_SAMPLE_STACK_WORDS - first) * sizeof(*sample->stack);
+	size_t in_page = SMALLEST_PAGE - top % SMALLEST_PAGE;
+
+	/* Not memcpy(), which a sanitizer would check. */
+	for (size_t i = 0; i < (size < in_page ? size : in_page) / sizeof(*sample->stack); i++)
+		sample->stack[first + i] = ((const volatile uint64_t *)top)[i];
+}
+
 static void record(const mcontext_t *registers, uint64_t cpu_ns)
 {
 	uint64_t index = __atomic_fetch_add(&file->taken, 1, __ATOMIC_RELAXED);
@@ -57,10 +69,11 @@ static void record(const mcontext_t *registers, uint64_t cpu_ns)
 	sample = &file->samples[index];
 #if defined(__x86_64__)
 	sample->pc = registers->gregs[REG_RIP];
-	sample->caller = *(const uint64_t *)registers->gregs[REG_RSP];
+	copy_stack(sample, 0, registers->gregs[REG_RSP]);
 #elif defined(__aarch64__)
 	sample->pc = registers->pc;
-	sample->caller = registers->regs[30];
+	sample->stack[0] = registers->regs[30];
+	copy_stack(sample, 1, registers->sp);
 #else
 #error "The sampler needs this machine's program counter."
 #endif

@@ -113,19 +113,28 @@ build_clones() {
 	build_with gcc "$@" -fplugin="$PWD/clones.so" "${functions[@]/#/-fplugin-arg-clones-}"
 }
 
+# BOLT stops at a function whose label addresses are in a table, and says to skip it.
+bolt() {
+	local skipped
+
+	"$BOLT/llvm-bolt" plain -o "$binary" "$@" 2>complaint && return
+	cat complaint
+	skipped=$(sed -n 's/^BOLT-ERROR: .* in function \([^/.]*\).*--skip-funcs.*/\1/p' complaint)
+	[[ -n $skipped && $* != *"=$skipped.*"* ]] && bolt "$@" --skip-funcs="$skipped.*"
+}
+
 build_bolt() {
 	local input
 
 	build_with gcc -fno-reorder-blocks-and-partition -Wl,--emit-relocs
 	mv "$binary" plain
-	"$BOLT/llvm-bolt" plain -o "$binary" -instrument --instrumentation-file="$PWD/profile" \
-		--instrumentation-file-append-pid
+	bolt -instrument --instrumentation-file="$PWD/profile" --instrumentation-file-append-pid
 	for input in "${train[@]}"; do
 		run_on . "$input" >/dev/null
 	done
 	"$BOLT/merge-fdata" profile.* >merged
-	"$BOLT/llvm-bolt" plain -o "$binary" -data=merged -reorder-blocks=ext-tsp \
-		-reorder-functions=cdsort -split-functions -split-all-cold -icf
+	bolt -data=merged -reorder-blocks=ext-tsp -reorder-functions=cdsort -split-functions \
+		-split-all-cold -icf
 }
 
 # digest_outputs DIR [VARIABLE=VALUE...]: one line for each evaluation input.

@@ -49,6 +49,9 @@ step_static() {
 		attempt static_build "$name" >/dev/null
 		failed=$((failed || status))
 	done
+	if [[ $(rivals) == *v3* ]] && cmp -s "$(static_build O3)/$binary" "$(static_build v3)/$binary"; then
+		die "flags do not reach the compiler; the recipe must build with the gcc on PATH"
+	fi
 	return "$failed"
 }
 

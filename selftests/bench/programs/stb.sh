@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2016,SC2034,SC2154 # harness/recipe.sh has the other half
 
 source=libstb
-build='make stb_image.o stb_image_resize.o stb_image_write.o CFLAGS="-O2 -DSTBI_NO_SIMD" &&'
+build='make stb_image.o stb_image_resize.o stb_image_write.o CC=gcc CFLAGS="-O2 -DSTBI_NO_SIMD" &&'
 build+=' gcc -O2 -I. -o thumbnail thumbnail.c stb_image*.o -lm'
 clean='rm -f thumbnail ./*.o'
 binary=thumbnail
