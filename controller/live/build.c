@@ -13,7 +13,8 @@ static bool check_plan(const char *path, GError **error)
 
 	sbo_plan_free(&plan);
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
-		return set_error(error, "there is no %s; run sboctl optimize, or give --plan", path);
+		return set_error(error, "there is no %s; run sboctl optimize, or give --plan",
+				 path);
 	return !problem || set_error(error, "%s", problem);
 }
 
@@ -39,8 +40,9 @@ static bool run_with_plan(struct project *project, const char *plan, char **comm
 	if (failure)
 		return set_error(error, "cannot run %s: %s", shell[0], g_strerror(failure));
 	if (!*wait_status && !project_called_compiler(project))
-		cli_warn("the command did not call GCC. To apply the plan, clean the project first,\n"
-			 "and build it with GCC rather than Clang.");
+		cli_warn(
+			"the command did not call GCC. To apply the plan, clean the project first,\n"
+			"and build it with GCC rather than Clang.");
 	return true;
 }
 

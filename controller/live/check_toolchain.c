@@ -66,7 +66,8 @@ static json_t *check_compiler(const char *driver)
 		return check_result(&compiler, REINSTALL, "%s is missing", driver);
 	version = try_command(NULL, (const char *const[]){ driver, "--version", NULL }, &error);
 	if (!version)
-		return check_result(&compiler, "If GCC is missing: sudo apt-get install gcc g++\n" REINSTALL,
+		return check_result(&compiler,
+				    "If GCC is missing: sudo apt-get install gcc g++\n" REINSTALL,
 				    "%s", error->message);
 	return check_result(&compiler, NULL, "%.*s", (int)strcspn(version, "\n"), version);
 }

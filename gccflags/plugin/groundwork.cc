@@ -57,10 +57,12 @@ void find_guided(hazards *found, guided_list *guided)
 	if (!settings.plan.guide)
 		return;
 	FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
-		const sbo_profile_function *profile = find_profile(node, settings.plan.guide, &stale);
+		const sbo_profile_function *profile =
+			find_profile(node, settings.plan.guide, &stale);
 
 		/* GCC will not inline a function that must be inlined if their options differ. */
-		if (profile && !DECL_DISREGARD_INLINE_LIMITS(node->decl) && !why_not_copy(node, found))
+		if (profile && !DECL_DISREGARD_INLINE_LIMITS(node->decl) &&
+		    !why_not_copy(node, found))
 			guided->safe_push({ node, profile });
 	}
 }

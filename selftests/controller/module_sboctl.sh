@@ -10,7 +10,7 @@ NOBODY=65534
 
 as_nobody()
 {
-	"$O/selftests/kmod/helper_as" $NOBODY "$@"
+	"$O/selftests/kmod/helper_as" "$NOBODY" "$@"
 }
 
 sets_the_policy()
@@ -67,7 +67,7 @@ keeps_concurrent_edits()
 {
 	exits 0 sboctl scenario remove --all
 	for n in 1 2 3 4; do
-		sboctl scenario add r$n cpu-migrations above $n &
+		sboctl scenario add r"$n" cpu-migrations above "$n" &
 	done
 	wait
 	exits 0 sboctl scenario list --json

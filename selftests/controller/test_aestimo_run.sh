@@ -94,7 +94,7 @@ wrong_runs()
 {
 	new_project
 	for kind in crash hang lie; do
-		echo $kind 1000 128 >$kind
+		echo "$kind" 1000 128 >"$kind"
 	done
 	experiment 1 --timeout 0.5 --in-turn crash hang lie
 	reports 'all(.studies.pgo.trainings[]; .percent_faster.mean == null and

@@ -78,11 +78,11 @@ missing_module()
 secure_boot()
 {
 	variable=sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c
-	machine $variable '\6\0\0\0\1'
+	machine "$variable" '\6\0\0\0\1'
 	verdict secure-boot limited mokutil
-	machine $variable '\6\0\0\0\1' sys/module/sbo/refcnt 0
+	machine "$variable" '\6\0\0\0\1' sys/module/sbo/refcnt 0
 	verdict secure-boot ok accepted
-	machine $variable '\6\0\0\0\0' sys/kernel/security/lockdown '[none] integrity\n'
+	machine "$variable" '\6\0\0\0\0' sys/kernel/security/lockdown '[none] integrity\n'
 	verdict secure-boot ok off
 	machine sys/kernel/security/lockdown 'none [integrity]\n'
 	verdict secure-boot limited 'must be signed'

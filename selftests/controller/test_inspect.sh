@@ -61,7 +61,7 @@ keeps_names_as_text()
 {
 	LC_ALL=C sed 's/sharpen/\x1b[2J\xc2\x9b\r/g; s/guarded/\x1b]0;\x07\xff\x9b/g' prog >odd
 	for locale in C C.UTF-8; do
-		exits 0 env LC_ALL=$locale sboctl inspect odd
+		exits 0 env LC_ALL="$locale" sboctl inspect odd
 		contains stdout '\\x1b\[2J'
 		is_plain stdout
 	done

@@ -135,8 +135,8 @@ end_batch()
 compare_csmith()
 {
 	seed=$2
-	while [ $compared -lt "$3" ] && [ $seed -lt $(($2 + 3 * $3)) ]; do
-		csmith --seed $seed --max-funcs 5 --max-block-depth 3 --max-array-dim 2 \
+	while [ $compared -lt "$3" ] && [ "$seed" -lt $(($2 + 3 * $3)) ]; do
+		csmith --seed "$seed" --max-funcs 5 --max-block-depth 3 --max-array-dim 2 \
 			--max-expr-complexity 6 >random.c
 		compare "csmith seed $seed, ${1#build_}" "$1" random.c -O2 -w -I/usr/include/csmith
 		seed=$((seed + 1))

@@ -45,7 +45,8 @@ static void add_function(struct sbo_plan *plan, const struct sbo_profile_functio
 
 int main(int argc, char **argv)
 {
-	struct sbo_plan plan = { .profiles = sbo_strdup("all.profile"), .guide = sbo_strdup(GROUP) };
+	struct sbo_plan plan = { .profiles = sbo_strdup("all.profile"),
+				 .guide = sbo_strdup(GROUP) };
 	struct sbo_profile profile = {};
 	FILE *plan_file = fopen("all.plan", "w");
 	FILE *profile_file = fopen(plan.profiles, "w");

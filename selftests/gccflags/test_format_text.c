@@ -40,7 +40,8 @@ FIXTURE_SETUP(text)
 	ASSERT_NE(NULL, file);
 	self->sample[fread(self->sample, 1, MAX_TEXT - 1, file)] = '\0';
 	fclose(file);
-	ASSERT_STREQ("", read_as(variant->format, sample_path(variant->name), &self->meaning) ?: "");
+	ASSERT_STREQ("",
+		     read_as(variant->format, sample_path(variant->name), &self->meaning) ?: "");
 }
 
 FIXTURE_TEARDOWN(text)
@@ -57,7 +58,7 @@ TEST_F(text, the_sample_means_what_it_says)
 static size_t save_differently(const char *sample, char *text)
 {
 	static const char *const starts[] = { "", BYTE_ORDER_MARK, "\n", BYTE_ORDER_MARK "\r\n" };
-	static const char *const ends[] = { "\n",    "\r\n",	 "\r",	      "\r\r\n",
+	static const char *const ends[] = { "\n",      "\r\n",	   "\r",	"\r\r\n",
 					    "\t \r\n", "\n\n\t\n", " # \"\r\n", "\n\f\n    " };
 	static const char *const gaps[] = { " ", "\t", "   ", "\xc2\xa0" };
 	bool in_quotes = false, in_keyword = true, shouts = !below(4);

@@ -133,11 +133,11 @@ reproduces_elsewhere()
 	train kernels.c sbo-cc
 	plan_filter
 	for folder in here somewhere/else; do
-		mkdir -p $folder
-		cp kernels.c sbo.plan sbo.profile $folder
+		mkdir -p "$folder"
+		cp kernels.c sbo.plan sbo.profile "$folder"
 		sbo-cc -O2 -g -ffile-prefix-map="$TMP/$folder=." -fmultiver_plan="$TMP/$folder/sbo.plan" \
 			-fdebug-prefix-map="$TMP=." -ffile-prefix-map="$TMP/$folder=." \
-			"$TMP/$folder/kernels.c" -o $folder/program
+			"$TMP/$folder/kernels.c" -o "$folder"/program
 	done
 	cmp here/program somewhere/else/program
 }

@@ -49,10 +49,10 @@ race()
 	rm -f ticked
 	"$OUT/helper_churn" "$seconds" >ticked &
 	churn=$!
-	until [ -s ticked ] || ! kill -0 $churn; do
+	until [ -s ticked ] || ! kill -0 "$churn"; do
 		"$1" >/dev/null 2>&1 || :
 	done
-	wait $churn
+	wait "$churn"
 	test "$(cat ticked)" -gt 0
 }
 
@@ -61,7 +61,7 @@ race_rules()
 	sboctl monitor >/dev/null 2>&1 &
 	monitor=$!
 	race change_rules
-	kill $monitor
+	kill "$monitor"
 }
 
 race_rmmod()

@@ -17,7 +17,8 @@ static bool ticks_every(const struct sbo_page *page, uint64_t period_ns)
 	long long published = (last.time_ns - first.time_ns) / ticks;
 	long long measured = (clock_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns) / ticks;
 
-	printf("# a tick every %lld ns by the page, %lld by the thread's clock\n", published, measured);
+	printf("# a tick every %lld ns by the page, %lld by the thread's clock\n", published,
+	       measured);
 	return llabs(published - (long long)period_ns) < (long long)period_ns / 4 &&
 	       llabs(measured - (long long)period_ns) < (long long)period_ns / 4;
 }

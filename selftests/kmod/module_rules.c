@@ -23,7 +23,10 @@ static uint64_t faults_per_tick(unsigned int count)
 
 TEST_F(sbo, scenarios_start_and_end_with_hysteresis_in_both_directions)
 {
-	enum { MANY = BIT(0), FEW = BIT(1) };
+	enum {
+		MANY = BIT(0),
+		FEW = BIT(1)
+	};
 	struct nl_msg *request = request_new(SBO_CMD_SET_RULES);
 	uint64_t high = faults_per_tick(20), low = faults_per_tick(5);
 	struct sbo_page *page;

@@ -55,7 +55,8 @@ static void obey(struct simulation *sim, double left_ns)
 	const struct sbo_order *order = &sim->order;
 	double call_ns = sim->call_ns[order->version];
 	double step_ns = call_ns + (order->timed ? SBO_TIMING_COST_NS : 0);
-	double limit_ns = order->timed || order->duration_ns < left_ns ? order->duration_ns : left_ns;
+	double limit_ns =
+		order->timed || order->duration_ns < left_ns ? order->duration_ns : left_ns;
 	uint64_t calls = lesser(order->calls, limit_ns / step_ns + 1);
 	double time_ns = calls * call_ns * (1 + sim->noise * random_fraction(&sim->seed));
 

@@ -17,7 +17,8 @@ static void swap_speeds(struct simulation *sim)
 
 TEST(finds_the_fastest_without_training)
 {
-	for_each_seed(seed) {
+	for_each_seed(seed)
+	{
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 5, (double[]){ 9000, 8000, 6000, 3000, 4500 });
@@ -29,7 +30,8 @@ TEST(finds_the_fastest_without_training)
 
 TEST(loses_little_to_trials_on_a_steady_input)
 {
-	for_each_seed(seed) {
+	for_each_seed(seed)
+	{
 		for (double call_ns = 200; call_ns < 3e6; call_ns *= 10) {
 			struct simulation sim;
 
@@ -38,14 +40,15 @@ TEST(loses_little_to_trials_on_a_steady_input)
 			simulation_train(&sim);
 			simulation_run(&sim, 5 * SECOND);
 			EXPECT_GT(0.005, simulation_loss(&sim))
-				TH_LOG("seed %lu, calls of %g ns", seed, call_ns);
+			TH_LOG("seed %lu, calls of %g ns", seed, call_ns);
 		}
 	}
 }
 
 TEST(corrects_wrong_training)
 {
-	for_each_seed(seed) {
+	for_each_seed(seed)
+	{
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 5000, 4000 });
@@ -59,7 +62,8 @@ TEST(corrects_wrong_training)
 
 TEST(follows_a_winner_that_keeps_changing)
 {
-	for_each_seed(seed) {
+	for_each_seed(seed)
+	{
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 4000, 10000 });
@@ -73,7 +77,8 @@ TEST(follows_a_winner_that_keeps_changing)
 
 TEST(a_scenario_that_returns_needs_no_trial)
 {
-	for_each_seed(seed) {
+	for_each_seed(seed)
+	{
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 4000, 10000 });

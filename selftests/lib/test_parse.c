@@ -15,8 +15,16 @@ static uint64_t duration(const char *text)
 
 TEST(durations_have_a_unit_and_a_range)
 {
-	static const char *const wrong[] = { "",      "5",   "ms",   "-1s",	 "1e3s",
-					     "0s",    "1h2", "1..s", "90000s", "999ns",
+	static const char *const wrong[] = { "",
+					     "5",
+					     "ms",
+					     "-1s",
+					     "1e3s",
+					     "0s",
+					     "1h2",
+					     "1..s",
+					     "90000s",
+					     "999ns",
 					     "99999999999999999999999s" };
 
 	EXPECT_EQ(500000, duration("500us"));

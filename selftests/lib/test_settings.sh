@@ -42,7 +42,7 @@ ignores_bad_values()
 survives_an_unwritable_report()
 {
 	for path in missing/report.json /dev/full .; do
-		exits 0 env SBO_REPORT=$path "$calls"
+		exits 0 env SBO_REPORT="$path" "$calls"
 		equal "$(cat stdout stderr)" quick
 	done
 }

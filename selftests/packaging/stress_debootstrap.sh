@@ -15,7 +15,7 @@ bootstrap()
 	[ -f "$base" ] && return
 	# shellcheck disable=SC2016 # apt-get expands this.
 	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
-	unshare --mount debootstrap --variant=minbase $release base "$mirror" &&
+	unshare --mount debootstrap --variant=minbase "$release" base "$mirror" &&
 		tar -cf "$base.$$" -C base . && mv "$base.$$" "$base" && rm -rf base
 }
 

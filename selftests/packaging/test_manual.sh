@@ -36,7 +36,7 @@ links_resolve()
 			ls "${page%/*}/$target" >/dev/null || status=1
 		done
 	done
-	return $status
+	return "$status"
 }
 
 man_pages_are_clean()

@@ -59,6 +59,7 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < sizeof(data); i++)
 		data[i / BLOCK_SIZE][i % BLOCK_SIZE] = random() >> 8;
-	run_race(&(struct race){ { branchy, branch_free }, steady ? hold : flip, steady ? 10 : 16 });
+	run_race(
+		&(struct race){ { branchy, branch_free }, steady ? hold : flip, steady ? 10 : 16 });
 	return 0;
 }
