@@ -8,7 +8,7 @@ uint64_t sbo_clock_now(const struct sbo_clock *clock)
 {
 	uint64_t counts = excess(sbo_clock_count(), clock->origin);
 
-	return (unsigned __int128)counts * clock->scale >> SBO_CLOCK_SHIFT;
+	return (__uint128_t)counts * clock->scale >> SBO_CLOCK_SHIFT;
 }
 
 #ifdef __aarch64__

@@ -56,17 +56,16 @@ static void step(struct sbo_thread *thread, struct sbo_function_state *state,
 	}
 	thread->policy = policy;
 
-	if (policy == SBO_POLICY_ID_ADAPTIVE) {
+	if (policy == SBO_POLICY_ID_ADAPTIVE)
 		sbo_adaptive_step(&state->adaptive, view, &state->order);
-	} else if (policy == SBO_POLICY_ID_CUSTOM) {
+	else if (policy == SBO_POLICY_ID_CUSTOM)
 		custom_step(thread, state->words, view, &state->order);
-	} else if (policy == SBO_POLICY_ID_ROTATE) {
+	else if (policy == SBO_POLICY_ID_ROTATE)
 		sbo_rotate_step(view, &state->order);
-	} else if (policy != SBO_POLICY_ID_OAAAO) {
+	else if (policy != SBO_POLICY_ID_OAAAO)
 		sbo_fixed_step(view, &state->order);
-	} else if (sbo_oaaao_step(&thread->oaaao, view, &state->order)) {
+	else if (sbo_oaaao_step(&thread->oaaao, view, &state->order))
 		sbo_thread_void_orders(thread);
-	}
 }
 
 static void announce(const struct sbo_function *function, struct sbo_thread *thread,

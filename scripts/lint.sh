@@ -62,8 +62,10 @@ lint_checkpatch()
 	# These name kernel interfaces that a user program does not have.
 	is_module "$1" || ignore=(--ignore "$(grep -v '^#' scripts/checkpatch-user.ignore | xargs |
 		tr ' ' ,)")
-	# It takes such a declaration for a statement.
-	! frees_at_scope_exit "$1" || ignore+=(--ignore LINE_SPACING)
+	# It takes these declarations for statements.
+	! frees_at_scope_exit "$1" && ! grep -q SBO_LIST "$1" || ignore+=(--ignore LINE_SPACING)
+	# It reads a C++ header as C.
+	[[ $1 != gccflags/plugin/*.h ]] || ignore+=(--ignore "FUNCTION_WITHOUT_ARGS,FUNCTION_ARGUMENTS")
 	"$tools/scripts/checkpatch.pl" "${ignore[@]}" --file "$1"
 }
 

@@ -128,6 +128,7 @@ static void csv_text(GString *out, const char *text)
 static void write_csv(GString *out, const char *const *headings, unsigned int nr_columns,
 		      const GPtrArray *cells)
 {
+	g_assert(nr_columns);
 	for (unsigned int i = 0; i < nr_columns; i++) {
 		csv_text(out, headings[i] + (*headings[i] == '>'));
 		g_string_append_c(out, i + 1 < nr_columns ? ',' : '\n');

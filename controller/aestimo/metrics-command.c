@@ -54,14 +54,15 @@ static bool report(const struct comparison *comparison, const struct metrics_opt
 
 		json_object_update_new(json, comparison_json(comparison));
 		print_json(stdout, json);
-	} else if (options->csv) {
+		return true;
+	}
+	if (options->csv) {
 		document = document_new(DOCUMENT_CSV, NULL);
 		comparison_write(&document, comparison);
 		return document_save(&document, NULL, error);
-	} else {
-		document = document_new(DOCUMENT_TERMINAL, NULL);
-		write_summary(&document, comparison);
 	}
+	document = document_new(DOCUMENT_TERMINAL, NULL);
+	write_summary(&document, comparison);
 	return true;
 }
 

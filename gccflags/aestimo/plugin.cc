@@ -45,8 +45,10 @@ static char *unescape(const char *text)
 
 static const char **find_setting(const char *key)
 {
-	for (int i = INLINING; i <= IF_CONVERSION; i++)
-		if (!strcmp(key, ACONCAT(("replay-", transformation_names[i], NULL))))
+	static const char prefix[] = "replay-";
+
+	for (int i = INLINING; startswith(key, prefix) && i <= IF_CONVERSION; i++)
+		if (!strcmp(key + strlen(prefix), transformation_names[i]))
 			return &replay_folders[i];
 	if (!strcmp(key, "root"))
 		return &root_folder;

@@ -12,6 +12,7 @@
 
 /* Weak, since lto1 loads the plugin too. GCC installs no header for the last. */
 extern cpp_reader *parse_in __attribute__((weak));
+/* NOLINTNEXTLINE(readability-redundant-declaration): it adds the attribute */
 void cpp_change_file(cpp_reader *reader, lc_reason reason, const char *name) __attribute__((weak));
 void deps_add_dep(mkdeps *rule, const char *path) __attribute__((weak));
 

@@ -216,10 +216,12 @@ static void record_trip_counts()
 				entered += in->count();
 		if (!entered.nonzero_p() || !(loop->header->count >= entered))
 			continue;
+
+		double trips = loop->header->count.to_sreal_scale(entered).to_double();
+
 		loop->any_estimate = false;
-		record_niter_bound(loop,
-				   (loop->header->count.to_sreal_scale(entered) - 0.5).to_int(),
-				   true, false);
+		/* GCC counts runs of the latch, which is one less, to the nearest. */
+		record_niter_bound(loop, (int64_t)(trips - 0.5), true, false);
 	}
 }
 

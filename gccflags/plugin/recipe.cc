@@ -219,7 +219,8 @@ void scale_unit_limits(unsigned int copies)
 {
 	cl_optimization *defaults = TREE_OPTIMIZATION(optimization_default_node);
 
-#define SCALE(param) defaults->x_##param = param = (int)MIN((int64_t)param * copies, INT_MAX / 256)
+#define SCALE(param) \
+	defaults->x_##param = (param) = (int)MIN((int64_t)(param)*copies, INT_MAX / 256)
 	SCALE(param_large_unit_insns);
 	SCALE(param_ipa_cp_large_unit_insns);
 }

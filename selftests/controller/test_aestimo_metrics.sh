@@ -5,10 +5,10 @@
 . "$HERE/aestimo.sh"
 
 # The paper's Figure 4.
-printf '%s\n' 'bar.foo yes' 'main.foo no' 'main.bar no' >1
-printf '%s\n' 'bar.foo no' 'main.foo no' 'main.bar yes' 'main.bar.foo yes' >2
-printf '%s\n' 'bar.foo yes' 'main.foo no' 'main.bar yes' 'main.bar.foo yes' >3
-printf '%s\n' 'bar.foo no' 'main.foo yes' 'main.bar yes' 'main.bar.foo yes' >4
+printf '%s\n' 'bar.foo yes' 'main.foo no' 'main.bar no' >./1
+printf '%s\n' 'bar.foo no' 'main.foo no' 'main.bar yes' 'main.bar.foo yes' >./2
+printf '%s\n' 'bar.foo yes' 'main.foo no' 'main.bar yes' 'main.bar.foo yes' >./3
+printf '%s\n' 'bar.foo no' 'main.foo yes' 'main.bar yes' 'main.bar.foo yes' >./4
 
 # gives JQ-CONDITION ARGUMENT...
 gives()

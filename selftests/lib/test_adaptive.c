@@ -5,7 +5,7 @@
 #include <kselftest_harness.h>
 
 #define SECOND 1e9
-#define for_each_seed(seed) for (uint64_t seed = 1; seed <= 20; seed++)
+#define for_each_seed(seed) for (uint64_t seed = 1; (seed) <= 20; (seed)++)
 
 static void swap_speeds(struct simulation *sim)
 {
@@ -17,8 +17,7 @@ static void swap_speeds(struct simulation *sim)
 
 TEST(finds_the_fastest_without_training)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 5, (double[]){ 9000, 8000, 6000, 3000, 4500 });
@@ -30,9 +29,8 @@ TEST(finds_the_fastest_without_training)
 
 TEST(loses_little_to_trials_on_a_steady_input)
 {
-	for_each_seed(seed)
-	{
-		for (double call_ns = 200; call_ns < 3e6; call_ns *= 10) {
+	for_each_seed(seed) {
+		for (int call_ns = 200; call_ns < 3000000; call_ns *= 10) {
 			struct simulation sim;
 
 			simulation_init(&sim, seed, 3,
@@ -47,8 +45,7 @@ TEST(loses_little_to_trials_on_a_steady_input)
 
 TEST(corrects_wrong_training)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 5000, 4000 });
@@ -62,8 +59,7 @@ TEST(corrects_wrong_training)
 
 TEST(follows_a_winner_that_keeps_changing)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 4000, 10000 });
@@ -77,8 +73,7 @@ TEST(follows_a_winner_that_keeps_changing)
 
 TEST(a_scenario_that_returns_needs_no_trial)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct simulation sim;
 
 		simulation_init(&sim, seed, 2, (double[]){ 4000, 10000 });

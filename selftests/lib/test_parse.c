@@ -62,7 +62,8 @@ TEST(random_text_is_refused_or_gives_a_valid_setting)
 		uint64_t ns;
 
 		for (int count = random_bits(&seed) % 12; count; count--)
-			strcat(text, pieces[random_bits(&seed) % ARRAY_SIZE(pieces)]);
+			strncat(text, pieces[random_bits(&seed) % ARRAY_SIZE(pieces)],
+				sizeof(text) - strlen(text) - 1);
 		ns = duration(text);
 		ASSERT_TRUE(!ns || (ns >= SBO_MIN_PHASE_NS && ns <= SBO_MAX_PHASE_NS));
 		accepted += !sbo_parse_policy(text, &settings);

@@ -101,6 +101,7 @@ builds_packages()
 installs_packages()
 {
 	cp packages/*.deb "$root/srv"
+	# shellcheck disable=SC2016 # expanded in the new root
 	inside 'apt-get -qq install --no-install-recommends make "linux-headers-$1" "linux-image-$1" \
 		/srv/sbo_*.deb /srv/libsbo-dev_*.deb /srv/sbo-dkms_*.deb' "$(dpkg --print-architecture)"
 	contains "$root/etc/group" '^sbo:'

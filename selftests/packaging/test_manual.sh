@@ -32,9 +32,8 @@ links_resolve()
 {
 	status=0
 	for page in "$TOP"/*.md "$TOP"/docs/*.md; do
-		for target in $(grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^..//; s/.$//'); do
-			ls "${page%/*}/$target" >/dev/null || status=1
-		done
+		grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^..//; s/.$//' |
+			(cd "${page%/*}" && xargs -r ls -d >/dev/null) || status=1
 	done
 	return "$status"
 }

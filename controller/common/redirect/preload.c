@@ -151,11 +151,14 @@ static size_t count_arguments(va_list rest)
 	return n;
 }
 
-static int exec_list(typeof(execve) *exec, bool env_follows, const char *path, const char *first,
+typedef int exec_fn(const char *path, char *const argv[], char *const envp[]);
+
+static int exec_list(exec_fn *exec, bool env_follows, const char *path, const char *first,
 		     va_list rest)
 {
 	size_t n = count_arguments(rest);
-	char *argv[n + 1];
+	/* A child of vfork() may not call malloc(). */
+	char **argv = alloca((n + 1) * sizeof(*argv));
 
 	argv[0] = (char *)first;
 	for (size_t i = 1; i <= n; i++)
