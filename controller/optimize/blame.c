@@ -150,3 +150,14 @@ bool blame(struct session *session, const GArray *failures, GError **error)
 	saved_build_free(inquiry.build);
 	return solved;
 }
+
+/* A profile may expose undefined behaviour, or a warning under -Werror. */
+bool blame_groundwork(struct session *session, GError **error)
+{
+	if ((*error)->domain != SBOCTL_ERROR || !groundwork_abandon(&session->groundwork))
+		return false;
+	progress_end();
+	cli_warn("going on without a profile outside versions, because %s", (*error)->message);
+	g_clear_error(error);
+	return true;
+}

@@ -190,8 +190,12 @@ static bool find_good_build(struct session *session, GError **error)
 		if (terms->cautious && !abandoned && added_bytes == last_bytes)
 			break;
 		last_bytes = added_bytes;
-		if (!attempt(session, names, &outcome, error))
-			return false;
+		if (!attempt(session, names, &outcome, error)) {
+			if (!blame_groundwork(session, error))
+				return false;
+			last_bytes = 0;
+			continue;
+		}
 		session->why_plain = reasons[outcome];
 		if (outcome == OUTCOME_GOOD)
 			break;

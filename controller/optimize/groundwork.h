@@ -9,14 +9,12 @@
 #include "evidence.h"
 
 /**
- * struct groundwork - empty arrays mean none
+ * struct groundwork - what is improved in place
  * @guided: struct function, those that get the profile of all inputs
- * @lto_files: the files, as the graph spells them, between which many calls pass
  * @allowed: it has been chosen, and not abandoned
  */
 struct groundwork {
 	GPtrArray *guided;
-	GPtrArray *lto_files;
 	bool allowed;
 };
 

@@ -95,16 +95,6 @@ static void describe_units(struct sbo_plan *plan, const struct session *session,
 	}
 }
 
-static void describe_groundwork(struct sbo_plan *plan, const struct groundwork *groundwork)
-{
-	const char *file;
-
-	if (groundwork->guided->len)
-		plan->guide = profile_name(PROFILE_ALL);
-	for_each_item(file, groundwork->lto_files)
-		sbo_words_add(&plan->lto_files, plan_file_name(file));
-}
-
 static char *place_key(const char *symbol, const char *file)
 {
 	return g_strconcat(symbol, " ", file, NULL);
@@ -199,7 +189,8 @@ bool write_plan_files(const struct session *session, const char *folder, enum bu
 		plan.relaxed_fp = session->options->relaxed_fp;
 		if (session->options->presets)
 			plan.presets = relative_path(session->options->presets, folder);
-		describe_groundwork(&plan, &session->groundwork);
+		if (groundwork_exists(&session->groundwork))
+			plan.guide = profile_name(PROFILE_ALL);
 		describe_units(&plan, session, kind);
 	}
 	/*

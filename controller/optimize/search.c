@@ -57,19 +57,13 @@ static bool survive_failed_build(const struct session *session, GError **error)
 	return true;
 }
 
-/* Some builds cannot take LTO, and it or a profile may expose undefined behaviour. */
 static bool retry_without_groundwork(struct session *session, GError **error)
 {
 	const struct entry *entry;
 	struct unit *unit;
 
-	if (session->nr_rounds || (*error)->domain != SBOCTL_ERROR ||
-	    !groundwork_abandon(&session->groundwork))
+	if (session->nr_rounds || !blame_groundwork(session, error))
 		return false;
-	progress_end();
-	cli_warn("going on without LTO and without a profile outside versions, because %s",
-		 (*error)->message);
-	g_clear_error(error);
 	for_each_item(unit, session->units) {
 		g_ptr_array_set_size(unit_base(unit)->rounds, 0);
 		for_each_item(entry, unit->lineup)

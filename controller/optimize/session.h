@@ -149,6 +149,8 @@ GArray *failures_new(void);
 void failures_add(GArray *failures, const char *version, unsigned int input, char *problem);
 /* Finds the units at fault, if there is time, and rejects their versions. Spoils the lineups. */
 bool blame(struct session *session, const GArray *failures, GError **error);
+/* Clears @error and returns true if there was groundwork to give up. */
+bool blame_groundwork(struct session *session, GError **error);
 
 /* measure.c: observes the lineups in a search build, and adds any failures. */
 bool measure_round(struct session *session, const struct saved_build *build, unsigned int width,

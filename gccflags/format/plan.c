@@ -148,12 +148,6 @@ static void read_function_line(struct sbo_text *text, const struct sbo_plan *pla
 	}
 }
 
-static void read_lto_file(struct sbo_text *text, struct sbo_plan *plan)
-{
-	if (sbo_text_expect(text, 1, 1, "PATH"))
-		sbo_words_add(&plan->lto_files, text->words.items[1]);
-}
-
 static void read_top_line(struct sbo_text *text, struct sbo_plan *plan)
 {
 	if (sbo_text_is(text, "machine"))
@@ -164,14 +158,12 @@ static void read_top_line(struct sbo_text *text, struct sbo_plan *plan)
 		sbo_text_once(text, &plan->presets, "FOLDER");
 	else if (sbo_text_is(text, "guide"))
 		sbo_text_once(text, &plan->guide, "GROUP");
-	else if (sbo_text_is(text, "lto"))
-		read_lto_file(text, plan);
 	else if (sbo_text_is(text, "relaxed-fp"))
 		plan->relaxed_fp = sbo_text_expect(text, 0, 0, "");
 	else
 		sbo_text_fail(
 			text,
-			"unknown keyword '%s'; use machine, profiles, presets, guide, lto, relaxed-fp or function",
+			"unknown keyword '%s'; use machine, profiles, presets, guide, relaxed-fp or function",
 			text->words.items[0]);
 }
 
@@ -255,7 +247,6 @@ void sbo_plan_free(struct sbo_plan *plan)
 	free(plan->profiles);
 	free(plan->presets);
 	free(plan->guide);
-	sbo_words_free(&plan->lto_files);
 	sbo_for_each(function, &plan->functions)
 		sbo_plan_function_free(function);
 	free(plan->functions.items);

@@ -73,7 +73,6 @@ struct sbo_plan_function {
  * @presets: a folder of the user's presets, relative to the plan's folder, or NULL
  * @relaxed_fp: as if -fmultiver_fp=relaxed were given
  * @guide: the group whose profile guides the code outside versions, or NULL
- * @lto_files: the ends of the paths of the files that get link-time optimisation
  * @functions: their position, from 1, is sbo_record.plan_index
  *
  * The plan owns every string, and sbo_plan_free() passes them to free().
@@ -84,7 +83,6 @@ struct sbo_plan {
 	char *presets;
 	bool relaxed_fp;
 	char *guide;
-	struct sbo_words lto_files;
 	SBO_LIST(struct sbo_plan_function) functions;
 };
 

@@ -88,8 +88,6 @@ void sbo_plan_write(const struct sbo_plan *plan, FILE *out)
 	write_line("profiles", plan->profiles, out);
 	write_line("presets", plan->presets, out);
 	write_line("guide", plan->guide, out);
-	sbo_for_each(file, &plan->lto_files)
-		write_line("lto", *file, out);
 	if (plan->relaxed_fp)
 		fputs("relaxed-fp\n", out);
 	sbo_for_each(function, &plan->functions)

@@ -92,6 +92,12 @@ static void silence_version(void *, void *)
 		WARNINGS_INHIBITED = silenced = is_version;
 }
 
+/* in_lto_p is not yet set when a plugin starts. */
+static bool is_link_time()
+{
+	return !strcmp(lang_hooks.name, "GNU GIMPLE");
+}
+
 /* A sample in a callee is credited to the version that it finds on the stack. */
 static void keep_versions_on_stack(void *gate, void *)
 {
@@ -118,10 +124,9 @@ SBO_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version
 	if (settings.given)
 		register_callback(name, PLUGIN_INCLUDE_FILE, declare_dependencies,
 				  xstrdup(plugin->full_name));
-	enable_lto();
 	if (is_link_time() && settings.plan.profiles)
 		register_callback(name, PLUGIN_PASS_EXECUTION, keep_hot_threshold, NULL);
-	if (settings.training == TRAIN_SAMPLE && settings.plan.lto_files.len)
+	if (is_link_time() && settings.training == TRAIN_SAMPLE)
 		register_callback(name, PLUGIN_OVERRIDE_GATE, keep_versions_on_stack, NULL);
 	register_callback(name, PLUGIN_ATTRIBUTES, add_attributes, NULL);
 	register_callback(name, PLUGIN_ALL_IPA_PASSES_START, before_early_passes, NULL);

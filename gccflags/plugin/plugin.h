@@ -124,8 +124,6 @@ struct hazards {
 };
 
 bool fp_is_loose();
-/* Whether this file has floating point whose results depend on how it is optimised. */
-bool has_loose_arithmetic();
 void find_hazards(hazards *found);
 /* These return a reason, with any remedy, or NULL. */
 const char *why_not_hold(cgraph_node *node, hazards *found);
@@ -253,11 +251,8 @@ void guide_in_place(cgraph_node *node, const recipe *options, const sbo_profile_
 /* A callback for PLUGIN_PASS_EXECUTION at link time. */
 void keep_hot_threshold(void *, void *);
 
-/* groundwork.cc: the plan's guide and lto lines. */
+/* groundwork.cc: the plan's guide line. */
 
-bool is_link_time();
-void enable_lto();
-void disable_unsafe_lto();
 /* The functions to guide must be found before any has changed, and guided after all are copied. */
 typedef auto_vec<std::pair<cgraph_node *, const sbo_profile_function *>> guided_list;
 

@@ -106,14 +106,6 @@ void find_hazards(hazards *found)
 			add_callees(&found->before_startup, node->get_alias_target());
 }
 
-bool has_loose_arithmetic()
-{
-	hazards found;
-
-	find_hazards(&found);
-	return !found.loose_fp.is_empty();
-}
-
 /* The link could otherwise inline such a call into a version in another file. */
 void keep_wide_calls_in_place()
 {

@@ -272,7 +272,6 @@ void version_unit()
 	auto_vec<root> roots;
 	unit file;
 
-	disable_unsafe_lto();
 	if (settings.given && flag_generate_lto)
 		keep_wide_calls_in_place();
 	find_roots(&roots);

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-3.0-or-later
-# A plan's guide and lto lines, for code that gets no trampoline.
+# A plan's guide line, for code that gets no trampoline.
 
 . "$(dirname "$0")/../harness/tap.sh"
 
@@ -30,8 +30,6 @@ cat >sbo.plan <<'END'
 sbo-plan 1
 profiles sbo.profile
 guide all
-lto main.c
-lto small.c
 
 function fold
 	version trained o3 profile all
@@ -56,25 +54,21 @@ gives_plain_results()
 	done
 }
 
-has_bytecode()
-{
-	readelf -SW "$1" | grep -q '\.gnu\.lto_'
-}
-
 inlines_across_files()
 {
-	build -c main.c small.c
-	build main.o small.o -o prog
+	build -flto -c main.c small.c
+	build -flto main.o small.o -o prog
 	gives_plain_results
 	objdump -d prog >code
 	contains code '<fold.sbo.trained>:'
 	not grep 'call.*<mix' code
 }
 
-links_without_lto()
+links_with_plain_gcc()
 {
 	build -c main.c small.c
-	gcc -fno-use-linker-plugin main.o small.o "$O/lib/libsbo.a" -o prog
+	ld -r main.o small.o -o both.o
+	gcc both.o -o prog
 	gives_plain_results
 }
 
@@ -86,24 +80,8 @@ guides_in_place()
 	not grep sbo_records sections
 }
 
-keeps_risky_files_out()
-{
-	mkdir assembly loose
-	{ cat small.c && echo '__asm__(".symver mix, mix@V1");'; } >assembly/small.c
-	{ cat small.c && echo 'float f(float a, float b) { return a * b + a; }'; } >loose/small.c
-	cp small.c unlisted.c
-	for arguments in assembly/small.c '-ffast-math loose/small.c' unlisted.c; do
-		# shellcheck disable=SC2086 # One word for each argument.
-		build -c $arguments -o risky.o
-		not has_bytecode risky.o
-	done
-	build -c loose/small.c -ffp-contract=off -o strict.o
-	has_bytecode strict.o
-}
-
 require train
-check "a callee from another file is inlined into a version" inlines_across_files
-check "the same objects link without LTO" links_without_lto
+check "with -flto, a callee from another file is inlined into a version" inlines_across_files
+check "guided objects are ordinary ones" links_with_plain_gcc
 check "a function without versions gets its counts" guides_in_place
-check "top-level assembly, loose floating point and unlisted files get no LTO" keeps_risky_files_out
 finish
