@@ -3,7 +3,7 @@
 # How to compile and link against sboctl's code. Its unit tests include this too.
 # To cross-build, point PKG_CONFIG_SYSROOT_DIR and PKG_CONFIG_LIBDIR at the target's libraries.
 
-ifndef TOP
+ifndef OBJDIR
 include $(dir $(lastword $(MAKEFILE_LIST)))../config.mk
 endif
 

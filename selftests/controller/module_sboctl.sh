@@ -139,7 +139,7 @@ owns_up_to_losses()
 	eventually contains events runs
 	kill -STOP "$started"
 	# shellcheck disable=SC2016 # awk's field
-	eventually awk '$9 > 0 { dropped = 1 } END { exit !dropped }' /proc/net/netlink
+	eventually awk 'NR > 1 && $9 > 0 { dropped = 1 } END { exit !dropped }' /proc/net/netlink
 	kill -CONT "$started"
 	eventually contains events '^lost [0-9]+ events: they came faster than they were read'
 	contains events '^lost events: the socket overflowed'

@@ -38,7 +38,7 @@ TEST(loses_little_to_trials_on_a_steady_input)
 			simulation_train(&sim);
 			simulation_run(&sim, 5 * SECOND);
 			EXPECT_GT(0.005, simulation_loss(&sim))
-			TH_LOG("seed %lu, calls of %g ns", seed, call_ns);
+			TH_LOG("seed %lu, calls of %d ns", seed, call_ns);
 		}
 	}
 }
