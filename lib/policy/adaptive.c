@@ -31,6 +31,9 @@ enum stage {
 /* A call this long needs no warm-up. */
 #define LONG_CALL_NS (500 * NS_PER_US)
 
+/* Timing a call this short costs more than any version could soon win back. */
+#define TINY_CALL_NS (8 * SBO_TIMING_COST_NS)
+
 /* Trials may lose one part in this many of the time: more while the winner keeps changing. */
 #define MIN_PATIENCE 100
 #define MIN_PATIENCE_LONG_CALLS 32
@@ -42,6 +45,7 @@ enum stage {
 /* Versions that are due may borrow one part in this many of the function's age. */
 #define LOAN_SHARE 512
 #define SEARCH_LOAN_SHARE 32
+/* Without training, a program's functions share this to find their first winners. */
 #define SEARCH_GRANT_NS (4 * NS_PER_MS)
 #define MAX_AGE_NS (4 * NS_PER_S)
 
@@ -331,6 +335,7 @@ static void digest(struct sbo_adaptive *state, const struct sbo_view *view, unsi
 static bool can_afford_pair(struct sbo_adaptive *state, const struct sbo_view *view)
 {
 	const struct sbo_record_version *versions = view->menu->record->versions;
+	bool tiny = state->call_ns < TINY_CALL_NS;
 	int64_t funds_ns = state->credit_ns;
 
 	if (view->settings->t2_ns) {
@@ -340,13 +345,15 @@ static bool can_afford_pair(struct sbo_adaptive *state, const struct sbo_view *v
 			state->waited_ns = 0;
 		return state->pending;
 	}
-	if (verdict(state) == SBO_VERDICT_PROMISING)
+	if (!tiny && verdict(state) == SBO_VERDICT_PROMISING)
 		return true;
-	if (state->searching && !(state->tried & 1U << state->challenger) &&
+	if (!tiny && state->searching && !(state->tried & 1U << state->challenger) &&
 	    versions[state->challenger].isa >= versions[state->incumbent].isa)
 		return true;
 	if (state->searching)
-		funds_ns += SEARCH_GRANT_NS + state->age_ns / SEARCH_LOAN_SHARE;
+		funds_ns += quotient(SEARCH_GRANT_NS, view->nr_functions);
+	if (state->searching && !tiny)
+		funds_ns += state->age_ns / SEARCH_LOAN_SHARE;
 	else if (state->pending)
 		funds_ns += state->age_ns / LOAN_SHARE;
 	/* The estimate of the challenger's speed may be stale, so allow for an eighth less. */

@@ -77,6 +77,7 @@ struct sbo_order {
  * @menu: what it may choose from
  * @settings: those in force
  * @burst: what came of its last order, which may have been cut short
+ * @nr_functions: how many functions are versioned beside it, itself included
  * @scenarios: bit N is set while scenario N holds
  * @rules_changed: those bits had other meanings at the last order
  * @bound: the version that is bound to one of @scenarios, or SBO_NO_VERSION
@@ -87,6 +88,7 @@ struct sbo_view {
 	const struct sbo_menu *menu;
 	const struct sbo_settings *settings;
 	struct sbo_burst burst;
+	uint32_t nr_functions;
 	uint32_t scenarios;
 	bool rules_changed;
 	uint8_t bound;

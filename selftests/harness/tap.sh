@@ -20,7 +20,7 @@ PATH=$O/bin:$PATH
 export HERE TOP O OUT CACHE PATH
 
 # Neither the caller's settings nor those of the make that runs us may reach a test.
-unset SBO_POLICY SBO_T1 SBO_T2 SBO_MAX_ISA SBO_REPORT MAKEFLAGS MFLAGS MAKELEVEL
+unset SBO_POLICY SBO_T1 SBO_T2 SBO_MAX_ISA SBO_REPORT MAKEFLAGS MFLAGS MAKELEVEL T
 
 tap_dir=$(mktemp -d "${TMPDIR:-/tmp}/sbo-test.XXXXXX") || exit 1
 tap_count=0

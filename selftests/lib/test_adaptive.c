@@ -27,6 +27,19 @@ TEST(finds_the_fastest_without_training)
 	}
 }
 
+/* Each of a hundred functions gets a hundredth of a second's run. */
+TEST(searches_cheaply_among_many_tiny_functions)
+{
+	for_each_seed(seed) {
+		struct simulation sim;
+
+		simulation_init(&sim, seed, 4, (double[]){ 50, 50, 50, 50 });
+		sim.view.nr_functions = 100;
+		simulation_run(&sim, SECOND / 100);
+		EXPECT_GT(0.02, simulation_loss(&sim));
+	}
+}
+
 TEST(loses_little_to_trials_on_a_steady_input)
 {
 	for_each_seed(seed) {

@@ -54,7 +54,7 @@ traces()
 
 make_names_missing_packages()
 {
-	git clone -q --bare "$TOP" "$root/srv/sbo.git"
+	git clone -q --bare --no-local "$TOP" "$root/srv/sbo.git"
 	apt_install git make
 	inside 'git clone -q file:///srv/sbo.git /root/sbo'
 	exits 2 inside 'make -C /root/sbo'
@@ -71,7 +71,7 @@ optimises_a_real_program()
 {
 	# shellcheck disable=SC2016 # with_recipe expands these.
 	with_recipe libquantum 'cp -aT "$tree" "$1"; cp -aT "$data" "$1/data"
-		printf "sboctl optimize --build %s --clean %s --run %s data/train-small\n" \
+		printf "sboctl optimize --budget 40s --build %s --clean %s --run %s data/train-small\n" \
 			"${build@Q}" "${clean@Q}" "${run@Q}" >"$1/optimize.sh"' "$root/srv/program"
 	inside 'chown -R nobody /srv/program && cd /srv/program &&
 		HOME=/srv/program setpriv --reuid=nobody --regid=nogroup --clear-groups sh optimize.sh'
@@ -110,7 +110,9 @@ installs_packages()
 
 dkms_module_loads()
 {
-	false
+	"$TOP/selftests/vm/boot.sh" --kernel "$root"/boot/vmlinuz-* \
+		--module "$root"/lib/modules/*/updates/dkms/sbo.ko \
+		"$(dpkg --print-architecture)" dkms kmod/module_policy
 }
 
 purges()
