@@ -48,7 +48,7 @@ apt_install()
 # Whatever bears SBO's name outside the folders that the test itself fills.
 traces()
 {
-	(cd "$root" && find etc lib/ usr var/lib/dkms -iregex '.*/\(lib\)?sbo[^/]*' 2>/dev/null)
+	(cd "$root" && find etc lib/ usr var/lib/dkms -iregex '.*/\(lib\)?sbo\(ctl\)?\([-._][^/]*\)?' 2>/dev/null)
 	grep '^sbo:' "$root/etc/group" || :
 }
 
@@ -69,6 +69,7 @@ installs_from_clone()
 # An ordinary user does it, far from the checkout.
 optimises_a_real_program()
 {
+	apt_install autoconf
 	# shellcheck disable=SC2016 # with_recipe expands these.
 	with_recipe libquantum 'cp -aT "$tree" "$1"; cp -aT "$data" "$1/data"
 		printf "sboctl optimize --budget 40s --build %s --clean %s --run %s data/train-small\n" \
@@ -92,6 +93,7 @@ runs_without_sbo()
 
 builds_packages()
 {
+	apt_install build-essential
 	inside 'cd /root/sbo && scripts/packages.sh install build test package &&
 		dpkg-buildpackage --no-sign'
 	mkdir packages
