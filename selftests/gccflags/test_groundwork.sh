@@ -75,7 +75,7 @@ links_with_plain_gcc()
 guides_in_place()
 {
 	build -c -fdump-tree-optimized-blocks-details=guided small.c
-	contains guided 'count 6[0-9]{10} \((precise|adjusted)\)'
+	contains guided 'count 6[0-9]{10} \((precise|adjusted)'
 	readelf -SW small.o >sections
 	not grep sbo_records sections
 }

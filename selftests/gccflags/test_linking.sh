@@ -100,11 +100,14 @@ check "the same with LTO" one_executable -flto
 check "the same in a static link, with unused sections dropped" one_executable -static \
 	-ffunction-sections -fdata-sections -Wl,--gc-sections
 check "the same without PIE" one_executable -fno-pie -no-pie
-check "the same with gold" one_executable -fuse-ld=gold
 check "a shared library's functions can still be interposed" shared_library
-check "the same with gold" shared_library -fuse-ld=gold
 check "the same under -nostdlib, as libtool links" shared_library -nostdlib -lc \
 	"$(gcc -print-file-name=crtbeginS.o)" "$(gcc -print-file-name=crtendS.o)"
+# The specs of some builds of GCC pass options that gold lacks.
+if echo 'int main(void) { return 0; }' | gcc -fuse-ld=gold -xc - -o gold-works; then
+	check "an executable linked by gold" one_executable -fuse-ld=gold
+	check "a shared library linked by gold" shared_library -fuse-ld=gold
+fi
 check "plain GCC can link versioned objects" plain_link_runs_base
 check "a partial link leaves the library for the last one" partial_link
 check "an inline function stays one function" inline_function_in_two_files
