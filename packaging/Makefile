@@ -22,7 +22,7 @@ all:
 	@:
 
 $(foreach n,1 3 5 7 8,$(call stage,$(TOP)/docs/man/*.$n,share/man/man$n))
-$(call stage,sbo.pc.in,lib/pkgconfig)
+$(call stage,sbo.pc.in,share/pkgconfig)
 $(call stage,SBO*.cmake.in,lib/cmake/SBO)
 $(call stage,$(DATA)/sboctl.bash,share/bash-completion/completions)
 $(call stage,$(DATA)/sbo.service,lib/systemd/system)

@@ -16,7 +16,11 @@ field()
 group()
 {
 	case $1 in
-	build) field Build-Depends | grep -Ev '<!nocheck>|^(debhelper|dh)-' ;;
+	build)
+		# Debian takes these for granted.
+		printf '%s\n' g++ libc6-dev make
+		field Build-Depends | grep -Ev '<!nocheck>|^(debhelper|dh)-'
+		;;
 	test) field Build-Depends | grep '<!nocheck>' ;;
 	package) echo debhelper dh-dkms ;;
 	*) field "X-$1-Depends" ;;

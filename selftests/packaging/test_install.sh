@@ -25,7 +25,7 @@ installs_under_destdir()
 	umask 077
 	top_make install DESTDIR="$TMP/stage" PREFIX=/opt/sbo
 	cd stage/opt/sbo
-	ls bin/sbo-cc bin/sbo-c++ bin/sboctl include/sbo.h lib/libsbo.a lib/pkgconfig/sbo.pc \
+	ls bin/sbo-cc bin/sbo-c++ bin/sboctl include/sbo.h lib/libsbo.a share/pkgconfig/sbo.pc \
 		share/man/man1/sbo-cc.1 share/man/man1/sboctl.1 share/man/man3/*.3 \
 		share/bash-completion/completions/sboctl lib/systemd/system/sbo.service
 	equal "$(find . ! -type l \( ! -perm -o=r -o -perm /go=w \))" ""
@@ -48,7 +48,7 @@ needs_only_libc()
 
 pkg_config_gives_flags()
 {
-	export PKG_CONFIG_PATH="$TMP/link/lib/pkgconfig"
+	export PKG_CONFIG_PATH="$TMP/link/share/pkgconfig"
 	ln -s "$prefix" link
 	equal "$(pkg-config --modversion sbo)" "$(sboctl --version | grep -Eom 1 '[0-9][0-9.]+')"
 	# shellcheck disable=SC2046 # One word for each flag.
