@@ -219,7 +219,6 @@ bool finish(struct session *session, GError **error)
 	if (session->why_plain) {
 		groundwork_abandon(&session->groundwork);
 		g_clear_pointer(&session->verdict.speedups, g_free);
-		progress_step(session->costs.build, "Restoring the plain build");
 		if (!project_restore(session->project, error))
 			return false;
 	}
