@@ -9,6 +9,9 @@
 #define CALLEE_COLUMNS 80
 
 /* Writes nothing for a NULL @value. */
+/* Anything less would be written as 0, which reads as absent. */
+#define LEAST_DECIMAL 0.005
+
 static void write_line(const char *keyword, const char *value, FILE *out)
 {
 	if (!value)
@@ -43,7 +46,7 @@ static void write_version(const struct sbo_plan_version *version, FILE *out)
 		fputs(" profile", out);
 		sbo_text_write_word(version->profile, out);
 	}
-	if (version->gain > 0) {
+	if (version->gain >= LEAST_DECIMAL) {
 		fputs(" gain", out);
 		sbo_text_write_decimal(version->gain, out);
 	}
@@ -61,7 +64,7 @@ static void write_function(const struct sbo_plan_function *function,
 {
 	write_line("\nfunction", function->symbol, out);
 	write_line("\tfile", function->file, out);
-	if (function->share > 0) {
+	if (function->share >= LEAST_DECIMAL) {
 		fputs("\tshare", out);
 		sbo_text_write_decimal(function->share, out);
 		putc('\n', out);

@@ -98,6 +98,25 @@ static void list_labels(function *fn, vec<tree> *labels)
 		}
 }
 
+static tree outer_function(tree decl)
+{
+	tree context = DECL_CONTEXT(decl);
+
+	return context && TREE_CODE(context) == FUNCTION_DECL ? context : NULL_TREE;
+}
+
+/* One of those may take the address of a label in the functions around it. */
+static bool has_nested_functions(const cgraph_node *node)
+{
+	cgraph_node *other;
+
+	FOR_EACH_FUNCTION(other)
+		for (tree outer = outer_function(other->decl); outer; outer = outer_function(outer))
+			if (outer == node->decl)
+				return true;
+	return false;
+}
+
 bool labels_escape(cgraph_node *node)
 {
 	function *fn = DECL_STRUCT_FUNCTION(node->decl);
@@ -106,8 +125,10 @@ bool labels_escape(cgraph_node *node)
 	basic_block block;
 
 	list_labels(fn, &labels);
-	if (labels.is_empty())
+	if (labels.is_empty() && !outer_function(node->decl))
 		return false;
+	if (!labels.is_empty() && has_nested_functions(node))
+		return true;
 	if (fn->has_forced_label_in_static && !tables_are_only_read(node))
 		return true;
 	FOR_EACH_BB_FN(block, fn) {

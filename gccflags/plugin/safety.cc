@@ -223,6 +223,9 @@ const char *why_not_version(cgraph_node *node, hazards *found)
 		return "a trampoline cannot pass on variable arguments; version the function that takes its va_list";
 	if (DECL_STATIC_CHAIN(decl) || variably_modified_type_p(TREE_TYPE(DECL_RESULT(decl)), NULL))
 		return "it is a nested function; version the one that contains it";
+	/* GCC adds noclone to noipa, which only hides a function from its callers. */
+	if (has_attribute(decl, "noclone") && !has_attribute(decl, "noipa"))
+		return "it is marked noclone; remove the attribute to let SBO choose";
 	if (flags_from_decl_or_type(decl) & ECF_RETURNS_TWICE)
 		return "it returns twice";
 	if (found->before_startup.contains(node))

@@ -171,6 +171,8 @@ compare_torture()
 	for source in $(printf '%s\n' execute/*.c execute/ieee/*.c execute/builtins/*.c |
 		grep -v -e '-lib\.c$' | LC_ALL=C sort | sed -n "1~$2p"); do
 		case $source in
+		# It asserts that a function is inlined early, which naming that function prevents.
+		*/990208-1.c) continue ;;
 		*/builtins/*)
 			extra="${source%.c}-lib.c execute/builtins/lib/main.c -fno-tree-dse
 				-fno-tree-loop-distribute-patterns -fno-inline-functions"

@@ -29,10 +29,11 @@ require install_compiler
 diag "$("$compiler/bin/gcc" --version | head -n 1)"
 check "a build for another compiler says how to mend it" refuses_other_plugin
 
-mkdir bin
-ln -s "$compiler/bin/gcc" "$compiler/bin/g++" bin
+# sbo-cc remembers this folder.
+mkdir -p "$build/compilers"
+ln -sf "$compiler/bin/gcc" "$compiler/bin/g++" "$build/compilers"
 require make -C "$TOP" O="$build" controller packaging
-PATH=$TMP/bin:$PATH
+PATH=$build/compilers:$PATH
 require make -C "$TOP" O="$build" gccflags lib
 check "the suite passes" make -C "$TOP/selftests" O="$build" check SUITES=gccflags
 finish

@@ -52,6 +52,28 @@ copies_private_labels_only()
 	contains notes "'resume' is left alone: .*labels"
 }
 
+leaves_code_addresses_alone()
+{
+	cat >addresses.c <<-'END'
+		int outer(int n)
+		{
+			__label__ odd, even;
+			void *choose(int n) { return n & 1 ? &&odd : &&even; }
+			goto *choose(n);
+		odd:	return 1;
+		even:	return 2;
+		}
+		__attribute__((noinline)) void *caller(void) { return __builtin_return_address(0); }
+		void *volatile site;
+		__attribute__((noinline, noclone)) void *single(void) { return site = caller(); }
+		int main(int n, char **argv) { return outer(n) != 1 || single() != single(); }
+	END
+	sbo-cc -O2 '-fmultiver_funcs=*' -fmultiver_versions=base,o3 addresses.c -o addresses 2>notes
+	SBO_POLICY=rotate ./addresses
+	contains notes "'outer' is left alone: .*labels"
+	contains notes "'single' is left alone: .*noclone"
+}
+
 respects_machine_code()
 {
 	matches_plain '*' x86.c -Wno-psabi "$@"
@@ -124,6 +146,7 @@ check "a definition without a prototype" old_style_definition
 check "-ffast-math arithmetic is left alone unless relaxed" leaves_loose_arithmetic -ffast-math
 check "label tables are copied unless an address escapes" copies_private_labels_only
 check "the same with LTO" copies_private_labels_only -flto
+check "labels that nested functions name, and noclone" leaves_code_addresses_alone
 check "OpenMP" keeps_openmp
 check "a program's own memset" own_memset_does_not_call_itself
 if gcc -dumpmachine | grep -q x86_64; then
