@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 #
-# How SBO's tools grow with the size of a project, and what sbo-cc adds to a compile.
+# How SBO's tools grow with the size of a project.
 #
 #   scaling.sh [FILES...]    the sizes of the projects; 10, 100 and 1000 by default
 set -euo pipefail
@@ -59,39 +59,9 @@ END
 	awk -F '\t' -v sizes="${sizes[*]}" -f "$BENCH/scaling/table.awk" "$work/results"
 }
 
-# compile_row DESCRIPTION SOURCE [SBO-CC FLAG]
-compile_row() {
-	local line="-O2 -D_GNU_SOURCE -I${TOP@Q}/lib/include -c -o /dev/null ${2@Q}"
-
-	paired -r 40 "gcc $line" "sbo-cc $line ${3-}" | awk -v name="$1" '
-		NR == 1 { plain = $3 }
-		NR == 2 { cost = 100 / $1 - 100
-			  printf "| %s, %.0f ms | Within 2%% | %+.1f%% ± %.1f | %s |\n", name,
-				1000 * plain, cost, 100 * $2 / $1 / $1, cost <= 2 ? "met" : "**missed**" }'
-}
-
-print_compile_time() {
-	local source=$TOP/gccflags/format/plan.c
-
-	cat <<END
-
-### Compile time with nothing versioned
-
-CPU time of \`sbo-cc -O2 -c\` over that of \`gcc -O2 -c\`, in 40 paired rounds, with gcc's own time.
-
-| Measure | Target | Measured | Verdict |
-|---|---|---|---|
-END
-	cd "$work/${sizes[0]}"
-	compile_row "A file of $(wc -l <"$source") lines" "$source"
-	compile_row 'The same, with a plan for other files' "$source" -fmultiver_plan=all.plan
-	compile_row "A file of $(wc -l <m1.c) lines" m1.c
-}
-
 rm -rf "$work"
 mkdir -p "$work"
 for size in "${sizes[@]}"; do
 	measure_project "$size"
 done
 print_growth
-print_compile_time

@@ -68,7 +68,8 @@ leaves_code_addresses_alone()
 		__attribute__((noinline, noclone)) void *single(void) { return site = caller(); }
 		int main(int n, char **argv) { return outer(n) != 1 || single() != single(); }
 	END
-	sbo-cc -O2 '-fmultiver_funcs=*' -fmultiver_versions=base,o3 addresses.c -o addresses 2>notes
+	LC_ALL=C sbo-cc -O2 '-fmultiver_funcs=*' -fmultiver_versions=base,o3 addresses.c \
+		-o addresses 2>notes
 	SBO_POLICY=rotate ./addresses
 	contains notes "'outer' is left alone: .*labels"
 	contains notes "'single' is left alone: .*noclone"
