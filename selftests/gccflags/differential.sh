@@ -173,8 +173,10 @@ compare_torture()
 		case $source in
 		# It asserts that a function is inlined early, which naming that function prevents.
 		*/990208-1.c) continue ;;
+		# It prints stack addresses.
+		*/return-addr.c) continue ;;
 		*/builtins/*)
-			extra="${source%.c}-lib.c execute/builtins/lib/main.c -fno-tree-dse
+			extra="${source%.c}-lib.c execute/builtins/lib/main.c -fno-tree-dse -fno-tracer
 				-fno-tree-loop-distribute-patterns -fno-inline-functions"
 			;;
 		*/ieee/*) extra=-fno-inline ;;
