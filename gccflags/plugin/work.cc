@@ -26,11 +26,37 @@ static void find_loops(class loop *outer, vec<class loop *> *counted)
 	}
 }
 
+#if defined(TARGET_AVX512F)
+/*
+ * Short of registers, GCC 12 may load a TLS offset into a vector register. Linkers accept that
+ * relocation only on a plain mov or add, so versions keep it out of GCC's sight.
+ */
+static tree thread_state_on(edge exit)
+{
+	static const char text[] =
+		"{mov %%fs:0, %0|mov %0, QWORD PTR fs:0}\n\t"
+		"{add sbo_tls@gottpoff(%%rip), %0|add %0, QWORD PTR sbo_tls@gottpoff[rip]}";
+	tree address = make_ssa_name(build_pointer_type(TREE_TYPE(thread_state())));
+	tree constraint = build_tree_list(NULL_TREE, build_string(sizeof("=r"), "=r"));
+	vec<tree, va_gc> *outputs = NULL;
+
+	vec_safe_push(outputs, build_tree_list(constraint, address));
+	SSA_NAME_DEF_STMT(address) = gimple_build_asm_vec(text, NULL, outputs, NULL, NULL);
+	gsi_insert_on_edge(exit, SSA_NAME_DEF_STMT(address));
+	return address;
+}
+#else
+static tree thread_state_on(edge)
+{
+	return build_fold_addr_expr(thread_state());
+}
+#endif
+
 static void store_on(edge exit, tree trips)
 {
 	/* No pointer in the program has this type, so no store of its own is held up. */
 	tree type = build_distinct_type_copy(build_nonstandard_integer_type(64, true));
-	tree total = memory_at(type, build_fold_addr_expr(thread_state()), offsetof(sbo_tls, work));
+	tree total = memory_at(type, thread_state_on(exit), offsetof(sbo_tls, work));
 	tree before = make_ssa_name(uint64_type_node), after = make_ssa_name(uint64_type_node);
 
 	gsi_insert_on_edge(exit, gimple_build_assign(before, total));

@@ -88,6 +88,17 @@ respects_machine_code()
 	contains notes "'prefers_first' is left alone: .*ifunc"
 }
 
+# Left to GCC, the offset may end up in a vector register, which no linker accepts.
+hides_tls_offset_from_versions()
+{
+	echo 'void twice(int *a, int n) { while (n--) a[n] *= 2; }' >twice.c
+	for syntax in att intel; do
+		sbo-cc -O2 -fPIC -masm=$syntax -fmultiver_funcs=twice -fmultiver_versions=v4 -c twice.c
+		objdump -drw twice.o | sed -n '/<twice.sbo.v4>:/,/^$/p' | grep GOTTPOFF >offsets
+		not grep -vw add offsets
+	done
+}
+
 keeps_users_flags()
 {
 	matches_plain '*' promises.c -fwrapv -fno-strict-aliasing -frounding-math \
@@ -154,6 +165,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "no multiplication and addition are fused" never_fuses
 	check "vectors, intrinsics, assembly, targets and ifuncs" respects_machine_code
 	check "the same in a static link" respects_machine_code -static
+	check "the count of work links under any register pressure" hides_tls_offset_from_versions
 	check "the user's semantic and hardening flags hold" keeps_users_flags
 	check "the user's -march, -mno- and -fno- flags hold" keeps_users_target
 	if grep -qw fma /proc/cpuinfo; then
