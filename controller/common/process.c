@@ -102,6 +102,7 @@ struct process *process_start(const char *command, const struct process_options 
 	*process = (struct process){
 		.command = g_strdup(command),
 		.options = *options,
+		.started_us = g_get_monotonic_time(),
 		.report_fd = -1,
 		.stdout_fd = -1,
 		.stderr_fd = -1,
@@ -165,11 +166,18 @@ int process_wait_any(struct process **processes, unsigned int n, GError **error)
 			watched = processes[i];
 	}
 	while (interrupt_check(error)) {
+		int oldest = -1;
+
 		poll(fds, n, watched ? WATCH_MS : TICK_MS);
+		/* Otherwise, runs that end faster than they are judged would starve the rest. */
 		for (unsigned int i = 0; i < n; i++) {
-			if (processes[i] && fds[i].revents)
-				return collect(processes[i], error) ? (int)i : -1;
+			if (processes[i] && fds[i].revents &&
+			    (oldest < 0 ||
+			     processes[i]->started_us < processes[oldest]->started_us))
+				oldest = i;
 		}
+		if (oldest >= 0)
+			return collect(processes[oldest], error) ? oldest : -1;
 		if (watched)
 			sample_threads(watched);
 		progress_tick();

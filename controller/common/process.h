@@ -23,6 +23,7 @@ struct process {
 	char *command;
 	struct process_options options;
 	pid_t supervisor; /* 0 once it has ended */
+	gint64 started_us;
 	int report_fd;
 	int stdout_fd; /* a nameless file, so that the command never waits for sboctl */
 	int stderr_fd;

@@ -103,6 +103,14 @@ exactly_once()
 }
 check "quick builds restart, unless each is to run once" exactly_once
 
+huge_output()
+{
+	new_project
+	drive 0 --flag=-DOTHER=1 --flag=-DOTHER=2 --run './prog; truncate -s 40M /dev/stdout'
+	printed '^-DOTHER=2: ok'
+}
+check "runs that end faster than their output is compared starve no other" huge_output
+
 exclusive()
 {
 	new_project
