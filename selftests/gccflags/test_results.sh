@@ -93,7 +93,7 @@ hides_tls_offset_from_versions()
 {
 	echo 'void twice(int *a, int n) { while (n--) a[n] *= 2; }' >twice.c
 	for syntax in att intel; do
-		sbo-cc -O2 -fPIC -masm=$syntax -fmultiver_funcs=twice -fmultiver_versions=v4 -c twice.c
+		sbo-cc -O2 -fPIC -masm="$syntax" -fmultiver_funcs=twice -fmultiver_versions=v4 -c twice.c
 		objdump -drw twice.o | sed -n '/<twice.sbo.v4>:/,/^$/p' | grep GOTTPOFF >offsets
 		not grep -vw add offsets
 	done
