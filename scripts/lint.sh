@@ -37,7 +37,7 @@ frees_at_scope_exit()
 lint_spdx()
 {
 	case $1 in
-	COPYING | LICENSES/* | debian/* | *.md | *.png | */data/*) ;;
+	COPYING | LICENSES/* | debian/* | *.md | *.png | *.svg | */data/*) ;;
 	*) head -n 3 "$1" | grep -q SPDX-License-Identifier: || ! echo "no SPDX line" ;;
 	esac
 }
