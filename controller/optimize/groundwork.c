@@ -10,13 +10,14 @@ void groundwork_init(struct groundwork *groundwork)
 	groundwork->guided = g_ptr_array_new();
 }
 
-static void choose_guided(GPtrArray *guided, const struct graph *graph, GPtrArray *units)
+void groundwork_choose(struct groundwork *groundwork, const struct graph *graph, GPtrArray *units)
 {
 	g_autoptr(GHashTable) timed = g_hash_table_new(NULL, NULL);
 	struct function *function;
 	const struct unit *unit;
 	double total = 0;
 
+	groundwork->allowed = true;
 	for_each_item(unit, units)
 		if (!unit->fixed)
 			g_hash_table_add(timed, (void *)unit->root);
@@ -24,17 +25,11 @@ static void choose_guided(GPtrArray *guided, const struct graph *graph, GPtrArra
 		if (function->refusal || function->share < GUIDED_SHARE ||
 		    g_hash_table_contains(timed, function))
 			continue;
-		g_ptr_array_add(guided, function);
+		g_ptr_array_add(groundwork->guided, function);
 		total += function->share;
 	}
 	if (total < WORTHWHILE_SHARE)
-		g_ptr_array_set_size(guided, 0);
-}
-
-void groundwork_choose(struct groundwork *groundwork, const struct graph *graph, GPtrArray *units)
-{
-	groundwork->allowed = true;
-	choose_guided(groundwork->guided, graph, units);
+		g_ptr_array_set_size(groundwork->guided, 0);
 }
 
 /* No single one has to be measurably faster, since taking this costs no code. */

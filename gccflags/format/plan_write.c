@@ -8,10 +8,10 @@
 
 #define CALLEE_COLUMNS 80
 
-/* Writes nothing for a NULL @value. */
 /* Anything less would be written as 0, which reads as absent. */
 #define LEAST_DECIMAL 0.005
 
+/* Writes nothing for a NULL @value. */
 static void write_line(const char *keyword, const char *value, FILE *out)
 {
 	if (!value)

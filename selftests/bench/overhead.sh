@@ -41,8 +41,11 @@ END
 gcc -O2 -pthread -o plain "$BENCH/overhead/calls.c"
 sbo-cc -O2 -pthread -o versioned -fmultiver_funcs=chain -fmultiver_versions=base,o3,v3,v4 \
 	"$BENCH/overhead/calls.c"
-target 'Nothing to gain, calls of 1,000 steps' '<' 0.5 %.2f%% "100 / $(speedup 1 500000 1000) - 100"
-target 'Nothing to gain, calls of 100,000 steps' '<' 0.5 %.2f%% "100 / $(speedup 1 5000 100000) - 100"
+# Assigned first: in an argument, a failed measurement would leave a negative figure, and a "met".
+short=$(speedup 1 500000 1000)
+long=$(speedup 1 5000 100000)
+target 'Nothing to gain, calls of 1,000 steps' '<' 0.5 %.2f%% "100 / $short - 100"
+target 'Nothing to gain, calls of 100,000 steps' '<' 0.5 %.2f%% "100 / $long - 100"
 target 'Start-up' '<' 50 '%.0f µs' "$(extra_start_up)"
 one=$(extra_memory 1)
 target 'Memory at start-up' '<' 64 '%.0f KiB' "$one"

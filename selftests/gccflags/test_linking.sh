@@ -107,6 +107,8 @@ check "the same under -nostdlib, as libtool links" shared_library -nostdlib -lc 
 if echo 'int main(void) { return 0; }' | gcc -fuse-ld=gold -xc - -o gold-works; then
 	check "an executable linked by gold" one_executable -fuse-ld=gold
 	check "a shared library linked by gold" shared_library -fuse-ld=gold
+else
+	skip "links by gold" "plain GCC cannot link with it either"
 fi
 check "plain GCC can link versioned objects" plain_link_runs_base
 check "a partial link leaves the library for the last one" partial_link
