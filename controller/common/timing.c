@@ -211,6 +211,7 @@ struct timing *timing_measure(const struct timing_request *request, GError **err
 	struct timing *timing = g_malloc0(sizeof(*timing) + n * sizeof(*timing->variants));
 	g_autofree struct lane *lanes = g_new0(struct lane, n);
 	g_autofree struct process **processes = g_new0(struct process *, n);
+	g_autoptr(GTimer) timer = g_timer_new();
 	struct session session = {
 		.request = request,
 		.timing = timing,
@@ -227,11 +228,15 @@ struct timing *timing_measure(const struct timing_request *request, GError **err
 	if (timing->at_once)
 		session.cpu = cpu_least_busy();
 
-	for (unsigned int round = 0; round < request->rounds; round++) {
+	for (unsigned int round = 0; round < timing->rounds; round++) {
 		if (!run_round(&session, round, error)) {
 			timing_free(timing);
 			return NULL;
 		}
+		timing->elapsed = g_timer_elapsed(timer, NULL);
+		if (request->seconds &&
+		    timing->elapsed * (round + 2) / (round + 1) > request->seconds)
+			timing->rounds = round + 1;
 	}
 	return timing;
 }

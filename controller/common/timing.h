@@ -22,6 +22,7 @@ struct timing_request {
 	const struct variant *variants; /* list one twice for an identical-pair control */
 	unsigned int n_variants;
 	unsigned int rounds;
+	double seconds; /* if not 0, a further round starts only if it should end by then */
 	enum timing_mode mode;
 	bool in_turn; /* never at once, even where that is safe */
 
@@ -45,6 +46,7 @@ struct variant_timing {
 struct timing {
 	unsigned int n_variants;
 	unsigned int rounds;
+	double elapsed; /* wall seconds, in all */
 	bool at_once;
 	bool wall_clock; /* else CPU time */
 	struct variant_timing variants[];

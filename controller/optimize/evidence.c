@@ -10,6 +10,7 @@
 #define ROUND_ERROR 0.006
 /* The further standard errors by which a lead must be clear to need no second measurement. */
 #define OUTRIGHT_SIGMAS 1.5
+#define UNKNOWN_ERROR 1
 
 void candidate_observe(struct candidate *candidate, unsigned int round, unsigned int input,
 		       unsigned int nr_inputs, struct observation seen)
@@ -112,29 +113,46 @@ static void add_input(struct sums *sums, const struct candidate *candidate,
 	sums->nr_inputs++;
 }
 
+/* If they never met, the saving could be the whole run, either way. */
+static struct saving compare_directly(const struct candidate *candidate,
+				      const struct candidate *rival, const struct input_set *inputs,
+				      unsigned int first_round)
+{
+	struct sums sums = {};
+
+	for (unsigned int i = 0; i < inputs->len; i++)
+		add_input(&sums, candidate, rival, inputs->inputs[i], first_round);
+	if (!sums.nr_inputs)
+		return (struct saving){ 0, UNKNOWN_ERROR };
+	return (struct saving){ sums.saving / sums.nr_inputs,
+				hypot(sqrt(sums.variance), sums.round_error) / sums.nr_inputs };
+}
+
+/*
+ * Two that never met are compared through a third that met both. That is base only as a last
+ * resort: its loops are not aligned, so its speed can change greatly from build to build.
+ */
 struct saving compare_since(const struct unit *unit, const struct candidate *candidate,
 			    const struct candidate *rival, const struct input_set *inputs,
 			    unsigned int first_round)
 {
-	const struct candidate *base = unit_base(unit);
-	struct saving ours, theirs;
-	struct sums sums = {};
+	struct saving saving = compare_directly(candidate, rival, inputs, first_round);
 
 	if (candidate == rival)
 		return (struct saving){};
-	for (unsigned int i = 0; i < inputs->len; i++)
-		add_input(&sums, candidate, rival, inputs->inputs[i], first_round);
-	if (sums.nr_inputs)
-		return (struct saving){ sums.saving / sums.nr_inputs,
-					hypot(sqrt(sums.variance), sums.round_error) /
-						sums.nr_inputs };
+	if (saving.error != UNKNOWN_ERROR)
+		return saving;
+	for (unsigned int i = unit->candidates->len; i--;) {
+		const struct candidate *third = unit->candidates->pdata[i];
+		struct saving ours = compare_directly(candidate, third, inputs, first_round);
+		struct saving theirs = compare_directly(rival, third, inputs, 0);
+		double error = hypot(ours.error, theirs.error);
 
-	/* Nothing is known: the saving could be the whole run, either way. */
-	if (candidate == base || rival == base)
-		return (struct saving){ 0, 1 };
-	ours = compare_since(unit, candidate, base, inputs, first_round);
-	theirs = compare(unit, rival, base, inputs);
-	return (struct saving){ ours.mean - theirs.mean, hypot(ours.error, theirs.error) };
+		if (error < saving.error &&
+		    (third != unit_base(unit) || saving.error == UNKNOWN_ERROR))
+			saving = (struct saving){ ours.mean - theirs.mean, error };
+	}
+	return saving;
 }
 
 double confirmed_saving(const struct unit *unit, const struct candidate *candidate,

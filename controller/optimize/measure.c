@@ -13,6 +13,8 @@
 /* Room for samples: for this many times the plain build's CPU time, and a margin. */
 #define CAPACITY_FACTOR 4
 #define CAPACITY_MARGIN 4096
+/* An input gets fewer repeats, rather than take more than this many times what was planned. */
+#define OVERRUN_FACTOR 1.25
 /* The relative noise of one run, where the versions could not run side by side. */
 #define IN_TURN_ERROR 0.04
 
@@ -129,11 +131,14 @@ static void observe(const struct meter *meter, unsigned int pin, double run_ns, 
 
 static struct timing *sample_input(struct meter *meter, unsigned int repeats, GError **error)
 {
+	struct costs *costs = &meter->session->costs;
 	struct timing_request request = {
 		.baseline = &meter->session->baselines[meter->input],
 		.variants = meter->variants,
 		.n_variants = meter->nr_pins,
 		.rounds = repeats,
+		.seconds = OVERRUN_FACTOR * repeats * meter->nr_pins *
+			   schedule_sampled_run(costs, meter->input),
 		.mode = TIMING_ONCE,
 		.run_env = start_run,
 		.run_done = end_run,
@@ -144,6 +149,8 @@ static struct timing *sample_input(struct meter *meter, unsigned int repeats, GE
 	memset(meter->tallies, 0, meter->nr_pins * row_length(meter) * sizeof(*meter->tallies));
 	memset(meter->runs, 0, sizeof(meter->runs));
 	timing = timing_measure(&request, error);
+	if (timing)
+		costs->sampled[meter->input] = timing->elapsed / timing->rounds / meter->nr_pins;
 	if (timing && meter->error) {
 		g_propagate_error(error, g_steal_pointer(&meter->error));
 		g_clear_pointer(&timing, timing_free);

@@ -179,6 +179,17 @@ static bool disagree(const struct sbo_words *a, const struct sbo_words *b)
 	return false;
 }
 
+bool tweak_includes(const struct cookbook *book, unsigned int whole, unsigned int part)
+{
+	const struct sbo_preset *ours =
+		&((struct named_preset *)book->tweaks->pdata[whole])->preset;
+	const struct sbo_preset *its = &((struct named_preset *)book->tweaks->pdata[part])->preset;
+
+	return whole == part ||
+	       (!its->line && (its->rewrites || its->specialize) &&
+		!(its->rewrites & ~ours->rewrites) && (!its->specialize || ours->specialize));
+}
+
 bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsigned int tweak)
 {
 	const struct named_preset *added = book->tweaks->pdata[tweak];
@@ -189,7 +200,8 @@ bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsign
 	for (unsigned int i = 0; i < book->tweaks->len; i++) {
 		const struct named_preset *other = tweak_of(book, recipe, i);
 
-		if (other && (disagree(&other->preset.flags, &added->preset.flags) ||
+		if (other && (tweak_includes(book, i, tweak) ||
+			      disagree(&other->preset.flags, &added->preset.flags) ||
 			      disagree(&other->preset.tuning, &added->preset.tuning)))
 			return false;
 	}

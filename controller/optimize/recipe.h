@@ -61,6 +61,8 @@ bool recipe_equal(const struct recipe *a, const struct recipe *b);
 unsigned int recipe_isa(const struct cookbook *book, const struct recipe *recipe);
 /* How many things it adds to its start. Of two recipes that tie, the simpler wins. */
 unsigned int recipe_complexity(const struct recipe *recipe);
+/* Whether tweak @part adds nothing to tweak @whole. */
+bool tweak_includes(const struct cookbook *book, unsigned int whole, unsigned int part);
 /* Fails if the tweak is there already, would do nothing, or would undo another. */
 bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsigned int tweak);
 /* Changes the profile, and removes any tweak that needed the old one. */

@@ -6,12 +6,12 @@
 
 /* The budget is split into this many rounds, or fewer if each would be mostly rebuilding. */
 #define PLANNED_ROUNDS 3
-#define MIN_ROUND_IN_BUILDS 3
+#define MIN_ROUND_IN_BUILDS 2
 /* The part of a round, beyond the plain build's time, that may go on compiling versions. */
 #define COMPILE_FRACTION 0.5
 #define MIN_WIDTH 3
 /* Until a search build has been timed. */
-#define SECONDS_PER_INSTRUCTION 2.5e-4
+#define SECONDS_PER_INSTRUCTION 4e-4
 /* So that even a budget that is already spent tries the hottest units. */
 #define MIN_INSTRUCTIONS 20000
 
@@ -22,7 +22,7 @@
 #define MAX_REPEATS 100
 /* What starting and checking a run costs, and what sampling adds to one. */
 #define RUN_START_SECONDS 0.003
-#define SAMPLING_SLOWDOWN 1.15
+#define SAMPLING_SLOWDOWN 1.3
 
 /* The final timing has three builds: the final one, the plain one and its control. */
 #define FINAL_VARIANTS 3
@@ -36,6 +36,12 @@
 static double run_seconds(const struct costs *costs, unsigned int input)
 {
 	return costs->runs[input] * SAMPLING_SLOWDOWN + RUN_START_SECONDS;
+}
+
+/* Versions that evict each other from the cache can take several times the guess. */
+double schedule_sampled_run(const struct costs *costs, unsigned int input)
+{
+	return costs->sampled[input] ?: run_seconds(costs, input);
 }
 
 static unsigned int quickest(const struct costs *costs, const struct input_set *set)
@@ -58,7 +64,7 @@ static double essential_runs(const struct costs *costs, const struct input_group
 		unsigned int input =
 			quickest(costs, inputs->nr_groups ? &inputs->groups[group] : &inputs->all);
 
-		seconds += run_seconds(costs, input);
+		seconds += schedule_sampled_run(costs, input);
 		if (repeats)
 			repeats[input] = 1;
 	}
@@ -120,10 +126,10 @@ double schedule_runs(const struct costs *costs, const struct input_groups *input
 		double least = enough;
 
 		for (unsigned int i = 0; i < nr_inputs; i++) {
-			double had = repeats[i] * run_seconds(costs, i);
+			double had = repeats[i] * schedule_sampled_run(costs, i);
 
 			if (had < least && repeats[i] < MAX_REPEATS &&
-			    spent + run_seconds(costs, i) * nr_versions <= seconds) {
+			    spent + schedule_sampled_run(costs, i) * nr_versions <= seconds) {
 				least = had;
 				next = i;
 			}
@@ -131,7 +137,7 @@ double schedule_runs(const struct costs *costs, const struct input_groups *input
 		if (next == nr_inputs)
 			return spent;
 		repeats[next]++;
-		spent += run_seconds(costs, next) * nr_versions;
+		spent += schedule_sampled_run(costs, next) * nr_versions;
 	}
 }
 

@@ -13,6 +13,7 @@
  * @build: a plain build
  * @per_instruction: what a build takes longer for each instruction in its versions
  * @runs: a run of each input in the plain build
+ * @sampled: the same in the last round, beside the other versions; 0 until it is known
  * @all_runs: the sum of @runs
  */
 struct costs {
@@ -20,6 +21,7 @@ struct costs {
 	double build;
 	double per_instruction;
 	double *runs;
+	double *sampled;
 	double all_runs;
 };
 
@@ -40,6 +42,8 @@ struct allowance schedule_round(const struct costs *costs, const struct input_gr
 				unsigned int round, double seconds_left);
 void schedule_learn_build(struct costs *costs, double instructions, double seconds);
 
+/* What one version's run of an input is expected to take in a round. */
+double schedule_sampled_run(const struct costs *costs, unsigned int input);
 /* Sets how often each of @nr_versions runs each input, which may be never. Returns the time. */
 double schedule_runs(const struct costs *costs, const struct input_groups *inputs, GPtrArray *units,
 		     unsigned int nr_versions, double seconds, unsigned int *repeats);

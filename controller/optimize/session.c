@@ -22,6 +22,7 @@ bool session_open(struct session *session, GError **error)
 	session->baselines = g_new0(struct baseline, workload->n_inputs);
 	session->costs.budget = session->options->budget_seconds;
 	session->costs.runs = g_new0(double, workload->n_inputs);
+	session->costs.sampled = g_new0(double, workload->n_inputs);
 	session->dropped = g_ptr_array_new_with_free_func(dropped_free);
 	session->binaries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	groundwork_init(&session->groundwork);
@@ -48,6 +49,7 @@ void session_close(struct session *session)
 	groundwork_clear(&session->groundwork);
 	training_clear(&session->training);
 	g_free(session->costs.runs);
+	g_free(session->costs.sampled);
 	g_free(session->baselines);
 	saved_build_free(session->plain);
 	if (session->folder)

@@ -6,6 +6,15 @@
 /* Standard errors by which a candidate must lead, to be measured again and then to win. */
 #define CONTEND_SIGMAS 1.0
 #define CONFIRM_SIGMAS 1.0
+/* Standard errors by which a leader must beat base to need no further measurement. */
+#define SETTLED_SIGMAS 1.5
+
+/* The tweak with the highest priority is tried from the first round on. */
+#define OPENING_TWEAK 0
+#define OPENING_PASSES 3
+#define LOWER_LEVEL_PASSES 2
+/* So many tweaks are likelier to help a leader than another start or profile is. */
+#define LIKELY_TWEAKS 6
 
 #define MAX_CONTENDERS 2
 /* A candidate that has not won after this many rounds is not measured again. */
@@ -59,17 +68,62 @@ static void try_groups(struct unit *unit, const struct cookbook *book,
 				NULL);
 }
 
-/* Every other start comes first with the profile, so that a short lineup is still varied. */
-static void try_starts(struct unit *unit, const struct cookbook *book)
+static void try_opening(struct unit *unit, const struct cookbook *book, unsigned int start,
+			unsigned int pass)
 {
-	for (unsigned int pass = 0; pass < 2; pass++) {
-		for (unsigned int i = 0; i < book->starts->len; i++) {
-			struct recipe recipe = { .start = book->starts->pdata[i] };
+	static const struct {
+		bool profiled, tweaked;
+	} styles[] = { { true, false }, { false, true }, { true, true }, { false, false } };
+	unsigned int style = (start + pass) % G_N_ELEMENTS(styles);
+	struct recipe recipe = { .start = book->starts->pdata[start] };
 
-			if (i % 2 == pass || recipe.start->preset.needs_profile)
-				recipe.profile = PROFILE_ALL;
-			try_new(unit, recipe, NULL);
+	if (styles[style].profiled || recipe.start->preset.needs_profile)
+		recipe.profile = PROFILE_ALL;
+	if (styles[style].tweaked && book->tweaks->len)
+		recipe_add_tweak(book, &recipe, OPENING_TWEAK);
+	try_new(unit, recipe, NULL);
+}
+
+/*
+ * A slow build may leave time for one short round, so neighbours in the lineup differ in all
+ * three of start, profile and opening tweak. The lower levels are only for other CPUs.
+ */
+static void try_openings(struct unit *unit, const struct cookbook *book)
+{
+	const struct named_preset *first = book->starts->pdata[0];
+
+	for (unsigned int pass = 0; pass < OPENING_PASSES; pass++) {
+		for (unsigned int i = 0; i < book->starts->len; i++) {
+			const struct named_preset *start = book->starts->pdata[i];
+
+			if (pass < LOWER_LEVEL_PASSES || start->preset.isa == first->preset.isa)
+				try_opening(unit, book, i, pass);
 		}
+	}
+}
+
+static struct recipe without_opening_tweak(struct recipe recipe)
+{
+	recipe.tweaks &= ~(UINT64_C(1) << OPENING_TWEAK);
+	return recipe;
+}
+
+/* The best, with one of the opening's three choices changed. */
+static void try_neighbours(struct unit *unit, const struct cookbook *book)
+{
+	struct recipe best = unit->best->recipe, moved = best;
+
+	try_new(unit, without_opening_tweak(best), NULL);
+	if (!best.start->preset.needs_profile)
+		try_new(unit,
+			recipe_with_profile(book, best,
+					    best.profile == PROFILE_ALL ? PROFILE_NONE :
+									  PROFILE_ALL),
+			NULL);
+	for (unsigned int i = 0; i < book->starts->len; i++) {
+		moved.start = book->starts->pdata[i];
+		if (moved.profile != PROFILE_NONE || !moved.start->preset.needs_profile)
+			try_new(unit, moved, NULL);
 	}
 }
 
@@ -116,7 +170,7 @@ static uint64_t rate_tweaks(const struct unit *unit, const struct input_set *inp
 			continue;
 		tweak = candidate->recipe.tweaks & ~parent->recipe.tweaks;
 		tried |= tweak;
-		if (usable(candidate))
+		if (tweak && usable(candidate))
 			help[__builtin_ctzll(tweak)] = saving_at_least(
 				compare(unit, candidate, parent, inputs), CONTEND_SIGMAS);
 	}
@@ -143,12 +197,38 @@ static void try_combinations(struct unit *unit, const struct cookbook *book,
 	}
 }
 
-static void try_tweaks(struct unit *unit, const struct cookbook *book, uint64_t tried)
+/* The same size with and without it means that it found nothing to change. */
+static bool opening_tweak_is_idle(const struct unit *unit)
 {
-	for (unsigned int tweak = 0; tweak < book->tweaks->len; tweak++) {
+	const struct candidate *with, *without;
+
+	for_each_item(with, unit->candidates) {
+		struct recipe bare = without_opening_tweak(with->recipe);
+
+		for_each_item(without, unit->candidates)
+			if (with != without && usable(with) &&
+			    recipe_equal(&without->recipe, &bare) && with->bytes == without->bytes)
+				return true;
+	}
+	return false;
+}
+
+/* Tries up to @count more. A part of the opening tweak is tried in place of the whole. */
+static void try_tweaks(struct unit *unit, const struct cookbook *book, uint64_t tried,
+		       unsigned int count)
+{
+	unsigned int end = unit->lineup->len + count;
+	bool idle = opening_tweak_is_idle(unit);
+
+	for (unsigned int tweak = 0; tweak < book->tweaks->len && unit->lineup->len < end;
+	     tweak++) {
+		bool is_part = tweak_includes(book, OPENING_TWEAK, tweak);
 		struct recipe recipe = unit->best->recipe;
 
-		if (!(tried >> tweak & 1) && recipe_add_tweak(book, &recipe, tweak))
+		if (is_part)
+			recipe = without_opening_tweak(recipe);
+		if (!(tried >> tweak & 1) && !(is_part && idle) &&
+		    recipe_add_tweak(book, &recipe, tweak))
 			try_new(unit, recipe, unit->best);
 	}
 }
@@ -162,27 +242,33 @@ void propose(struct unit *unit, const struct cookbook *book, const struct input_
 	if (unit->alone)
 		return;
 	if (!unit->best) {
-		try_starts(unit, book);
+		try_openings(unit, book);
 		try_groups(unit, book, inputs, (struct recipe){ .start = book->starts->pdata[0] });
 		return;
 	}
 
+	unit->in_doubt = compare(unit, unit->best, unit_base(unit), &inputs->all).mean > 0 &&
+			 confirmed_saving(unit, unit->best, unit_base(unit), &inputs->all,
+					  SETTLED_SIGMAS) <= 0;
 	unit_line_up(unit, unit->best);
 	retry_contenders(unit, &inputs->all, MAX_CONTENDERS);
 	try_combinations(unit, book, help);
 	for (unsigned int group = 0; unit->adapts && group < inputs->nr_groups; group++)
 		retry_contenders(unit, &inputs->groups[group], 1);
-	try_starts(unit, book);
+	try_tweaks(unit, book, tried, LIKELY_TWEAKS);
+	try_neighbours(unit, book);
 	try_groups(unit, book, inputs, unit->best->recipe);
-	try_tweaks(unit, book, tried);
+	try_tweaks(unit, book, tried, MAX_TWEAKS);
 }
 
 /* Units get versions by their share of the run for each instruction to be compiled. */
 static unsigned int allowed_length(const struct unit *unit, unsigned int width, double generosity)
 {
-	double earned = MAX(generosity * sqrt(unit->share / unit->size), unit->best ? 1 : 0);
+	double earned = generosity * sqrt(unit->share / unit->size);
+	unsigned int length = MIN(earned, MIN(unit->lineup->len, width));
 
-	return MIN(earned, MIN(unit->lineup->len, width));
+	/* With no room for a rival, the best is built again only to settle whether it gains. */
+	return unit->best && length < 2 ? unit->in_doubt : length;
 }
 
 static double instructions_at(GPtrArray *units, unsigned int width, double generosity)

@@ -6,14 +6,14 @@
 #include "evidence.h"
 
 /* Versions of one unit in a search build, besides base. */
-#define MAX_LINEUP 12
+#define MAX_LINEUP 20
 
 /* Fills the unit's lineup with all that is worth a trial, the most promising first. */
 void propose(struct unit *unit, const struct cookbook *book, const struct input_groups *inputs);
 
 /*
  * Shortens the lineups to @width versions each, and to @instructions in all, as far as
- * one version for each unit that has a best allows. Returns the instructions that remain.
+ * one version for each unit that is in doubt allows. Returns the instructions that remain.
  */
 double trim_lineups(GPtrArray *units, unsigned int width, double instructions);
 

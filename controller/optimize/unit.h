@@ -57,6 +57,7 @@ struct entry {
  * @alone: why it is out of the search, or NULL
  * @candidates: struct candidate, with base first
  * @best: the candidate to beat, other than base; NULL before the first round
+ * @in_doubt: @best seems faster than base, but that is not yet sure
  * @lineup: struct entry, for the versions in the next build
  * @start: for the final build, what runs first at each level; NULL is base
  */
@@ -72,6 +73,7 @@ struct unit {
 	char *alone;
 	GPtrArray *candidates;
 	struct candidate *best;
+	bool in_doubt;
 	GPtrArray *lineup;
 	const struct candidate *start[SBO_NR_ISA_LEVELS];
 };

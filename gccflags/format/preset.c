@@ -77,10 +77,32 @@ static void read_search(struct sbo_text *text, struct sbo_preset *preset)
 	preset->priority = (unsigned int)priority;
 }
 
+static void read_rewrites(struct sbo_text *text, struct sbo_preset *preset)
+{
+	if (!sbo_text_expect(text, 1, text->words.len, "NAME..."))
+		return;
+	for (size_t i = 1; i < text->words.len; i++) {
+		const char *name = text->words.items[i];
+
+		if (!strcasecmp(name, "disjoint"))
+			preset->rewrites |= SBO_REWRITE_DISJOINT;
+		else if (!strcasecmp(name, "select"))
+			preset->rewrites |= SBO_REWRITE_SELECT;
+		else if (!strcasecmp(name, "pack"))
+			preset->rewrites |= SBO_REWRITE_PACK;
+		else
+			sbo_text_fail(text,
+				      "there is no rewrite '%s'; use disjoint, select or pack",
+				      name);
+	}
+}
+
 static void read_line(struct sbo_text *text, struct sbo_preset *preset)
 {
 	if (sbo_text_is(text, "flags")) {
 		read_flags(text, preset);
+	} else if (sbo_text_is(text, "rewrite")) {
+		read_rewrites(text, preset);
 	} else if (sbo_text_is(text, "search")) {
 		read_search(text, preset);
 	} else if (sbo_text_is(text, "machine")) {
@@ -90,11 +112,11 @@ static void read_line(struct sbo_text *text, struct sbo_preset *preset)
 			sbo_machine_read(text, &preset->machine);
 	} else if (sbo_text_is(text, "specialize")) {
 		preset->specialize = sbo_text_expect(text, 0, 0, "");
-		preset->needs_profile = true;
 	} else {
-		sbo_text_fail(text,
-			      "unknown keyword '%s'; use machine, flags, specialize or search",
-			      text->words.items[0]);
+		sbo_text_fail(
+			text,
+			"unknown keyword '%s'; use machine, flags, rewrite, specialize or search",
+			text->words.items[0]);
 	}
 }
 
@@ -107,6 +129,7 @@ char *sbo_preset_read(struct sbo_preset *preset, const char *path)
 	sbo_text_header(&text, "sbo-preset", SBO_PRESET_FORMAT);
 	while (sbo_text_next(&text))
 		read_line(&text, preset);
+	preset->needs_profile = preset->specialize && !preset->line && !preset->rewrites;
 	if (text.error)
 		sbo_preset_free(preset);
 	return sbo_text_close(&text);

@@ -20,6 +20,13 @@ enum sbo_preset_search {
 	SBO_SEARCH_TWEAK,
 };
 
+/* The plugin's own passes. */
+enum sbo_rewrite {
+	SBO_REWRITE_DISJOINT = 1 << 0,
+	SBO_REWRITE_SELECT = 1 << 1,
+	SBO_REWRITE_PACK = 1 << 2,
+};
+
 /**
  * struct sbo_preset - what a preset file says
  * @machine: the only machine it suits, or NULL for any
@@ -28,6 +35,7 @@ enum sbo_preset_search {
  * @isa: the instruction set level that its other -m flags need
  * @search: its part in a search
  * @priority: tweaks with a higher one are tried first when time is short
+ * @rewrites: enum sbo_rewrite
  * @specialize: add copies of the function for the commonest values of its arguments
  * @needs_profile: it has an effect only on a version with a profile
  * @line: where its flags were read
@@ -39,6 +47,7 @@ struct sbo_preset {
 	unsigned int isa;
 	enum sbo_preset_search search;
 	unsigned int priority;
+	unsigned int rewrites;
 	bool specialize;
 	bool needs_profile;
 	unsigned int line;

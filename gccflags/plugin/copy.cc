@@ -51,7 +51,8 @@ static tree copy_declaration(tree from, const char *symbol)
 
 void give_options(tree decl, const recipe *options)
 {
-	add_attribute(decl, ATTRIBUTE_VERSION);
+	add_attribute(decl, ATTRIBUTE_VERSION,
+		      build_tree_list(NULL_TREE, size_int(options->rewrites)));
 	DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = options->optimization;
 	if (options->target)
 		DECL_FUNCTION_SPECIFIC_TARGET(decl) = options->target;

@@ -124,6 +124,12 @@ void append_return(basic_block block, tree result)
 	make_single_succ_edge(block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
 }
 
+void update_memory_state()
+{
+	mark_virtual_operands_for_renaming(cfun);
+	update_ssa(TODO_update_ssa_only_virtuals);
+}
+
 /* Brings all that GCC keeps about the function up to date with its statements. */
 void finish_function_edit()
 {
@@ -132,8 +138,7 @@ void finish_function_edit()
 		calculate_dominance_info(CDI_DOMINATORS);
 		fix_loop_structure(NULL);
 	}
-	mark_virtual_operands_for_renaming(cfun);
-	update_ssa(TODO_update_ssa_only_virtuals);
+	update_memory_state();
 	free_dominance_info(CDI_DOMINATORS);
 	update_max_bb_count();
 	cgraph_edge::rebuild_edges();

@@ -237,15 +237,32 @@ static void announce_profile()
 	flag_branch_probabilities = 1;
 }
 
+/* The link may not have been given the plan, and the profile may be the user's own. */
+static bool any_function_is_profiled()
+{
+	cgraph_node *node;
+
+	FOR_EACH_DEFINED_FUNCTION(node)
+		if (has_attribute(node->decl, ATTRIBUTE_PROFILED))
+			return true;
+	return false;
+}
+
 /* The linker's own threshold would make all but the hottest version cold. */
 void keep_hot_threshold(void *, void *)
 {
-	if (profile_info)
+	if (!profile_info)
+		return;
+
+	static const bool is_ours = any_function_is_profiled();
+
+	if (is_ours)
 		set_hot_bb_threshold(HOTTEST_COUNT / MAX(param_hot_bb_count_fraction, 1));
 }
 
 static void adopt_counts(cgraph_node *node)
 {
+	add_attribute(node->decl, ATTRIBUTE_PROFILED);
 	push_cfun(DECL_STRUCT_FUNCTION(node->decl));
 	record_trip_counts();
 	finish_function_edit();

@@ -30,6 +30,7 @@
 #include "cfgloop.h"
 #include "gimple-iterator.h"
 #include "gimple-fold.h"
+#include "gimple-pretty-print.h"
 #include "gimple-walk.h"
 #include "gimplify.h"
 #include "internal-fn.h"
@@ -52,6 +53,22 @@
 #include "output.h"
 #include "tree-vector-builder.h"
 #include "tree-ssa-loop.h"
+#include "tree-ssa-loop-ivopts.h"
+#include "tree-ssa-loop-manip.h"
+#include "cfgloopmanip.h"
+#include "gimplify-me.h"
+#include "tree-eh.h"
+#include "tree-data-ref.h"
+
+/* These are from optabs-tree.h, which needs a header that GCC does not install. */
+enum optab_subtype {
+	optab_default,
+	optab_scalar,
+	optab_vector
+};
+
+bool target_supports_op_p(tree type, tree_code code, optab_subtype subtype);
+bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code *direct);
 
 #if BUILDING_GCC_MAJOR >= 14
 #define WARNINGS_INHIBITED (global_dc->m_inhibit_warnings)
@@ -65,6 +82,19 @@
 #else
 #define FOR_EACH_COMPLEX_FLAG(X)
 #endif
+
+/* GCC 12 makes a conditional move only of a select that holds its own comparison. */
+static inline tree select_condition([[maybe_unused]] gimple_seq *statements, tree comparison)
+{
+#if BUILDING_GCC_MAJOR >= 13
+	tree truth = make_ssa_name(boolean_type_node);
+
+	gimple_seq_add_stmt(statements, gimple_build_assign(truth, comparison));
+	return truth;
+#else
+	return comparison;
+#endif
+}
 
 #define SBO_EXPORT __attribute__((visibility("default")))
 

@@ -106,7 +106,7 @@ static void keep_versions_on_stack(void *gate, void *)
 		*static_cast<bool *>(gate) = false;
 }
 
-static void insert_before(const char *plugin, opt_pass *pass, const char *next)
+void insert_before(const char *plugin, opt_pass *pass, const char *next)
 {
 	register_pass_info position = { pass, next, 1, PASS_POS_INSERT_BEFORE };
 
@@ -124,7 +124,7 @@ SBO_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version
 	if (settings.given)
 		register_callback(name, PLUGIN_INCLUDE_FILE, declare_dependencies,
 				  xstrdup(plugin->full_name));
-	if (is_link_time() && settings.plan.profiles)
+	if (is_link_time())
 		register_callback(name, PLUGIN_PASS_EXECUTION, keep_hot_threshold, NULL);
 	if (is_link_time() && settings.training == TRAIN_SAMPLE)
 		register_callback(name, PLUGIN_OVERRIDE_GATE, keep_versions_on_stack, NULL);
@@ -133,5 +133,6 @@ SBO_EXPORT int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version
 	register_callback(name, PLUGIN_ALL_PASSES_START, silence_version, NULL);
 	insert_before(name, new unit_pass, "increase_alignment");
 	insert_before(name, new fusion_pass, "widening_mul");
+	add_rewrites(name);
 	return 0;
 }

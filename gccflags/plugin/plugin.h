@@ -20,9 +20,15 @@ extern "C" {
 /* No source can spell these, because of the space. */
 #define ATTRIBUTE_ROOT "sbo root"
 #define ATTRIBUTE_HELD "sbo held"
+#define ATTRIBUTE_PROFILED "sbo profiled"
+/* Its argument is the version's rewrites. */
 #define ATTRIBUTE_VERSION "sbo version"
 
 typedef hash_set<cgraph_node *> node_set;
+
+/* main.cc */
+
+void insert_before(const char *plugin, opt_pass *pass, const char *next);
 
 /* settings.cc: the -fmultiver flags, and the files they name. */
 
@@ -98,6 +104,7 @@ struct recipe {
 	tree optimization;
 	tree target;
 	unsigned int isa;
+	unsigned int rewrites;
 	bool specialize;
 };
 
@@ -194,6 +201,7 @@ void link_blocks(basic_block from, basic_block to);
 /* Calls @callee with cfun's own arguments, and returns what append_return() needs. */
 tree append_forwarding_call(basic_block block, tree callee);
 void append_return(basic_block block, tree result);
+void update_memory_state();
 void finish_function_edit();
 
 /* runtime.cc: the symbols of libsbo, and data in named sections. */
@@ -266,6 +274,24 @@ cgraph_node *copy_guided(const guided_list &guided, cgraph_node *from, const cha
 /* The value of an integer parameter that cfun uses, or NULL_TREE. */
 tree integer_argument(tree parameter);
 void specialize(cgraph_node *node, const sbo_profile_function *profile);
+
+/* rewrites.cc: the passes that a preset can add. */
+
+void add_rewrites(const char *plugin);
+/* Tells -fopt-info. */
+void report_rewrite(gimple *statement, const char *what);
+
+unsigned int select_values();
+unsigned int version_disjoint_loops();
+unsigned int unroll_for_packing();
+unsigned int pack_blocks();
+
+/* streams.cc: addresses. */
+
+/* With no @loop, the address is that of one execution. */
+bool locate_access(gimple *statement, tree place, class loop *loop, innermost_loop_behavior *found);
+/* Whether two addresses are always a constant distance apart. */
+bool move_together(const innermost_loop_behavior *a, const innermost_loop_behavior *b);
 
 /* fusion.cc */
 

@@ -174,6 +174,7 @@ static bool add_preset(const char *name, unsigned int plan_line, recipe *result,
 	sbo_for_each(word, &named->preset.tuning)
 		sbo_words_add(tuning, *word);
 	result->isa = MAX(result->isa, named->preset.isa);
+	result->rewrites |= named->preset.rewrites;
 	result->specialize |= named->preset.specialize;
 	return true;
 }

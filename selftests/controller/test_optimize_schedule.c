@@ -8,7 +8,10 @@
 
 static unsigned int numbers[NR_INPUTS] = { 0, 1, 2 };
 static double runs[NR_INPUTS] = { 0.1, 5, 1 };
-static const struct costs costs = { .build = 10, .runs = runs, .all_runs = 6.1 };
+static double unknown[NR_INPUTS];
+static const struct costs costs = {
+	.build = 10, .runs = runs, .sampled = unknown, .all_runs = 6.1
+};
 static const struct input_groups inputs = { { numbers, 3 },
 					    { { numbers, 2 }, { numbers + 2, 1 } },
 					    2 };

@@ -264,4 +264,50 @@ TEST_F(world, a_tight_build_gives_its_versions_to_the_hottest)
 	EXPECT_GT(hot->lineup->len, warm->lineup->len);
 }
 
+static double by_level(const struct recipe *recipe, unsigned int input G_GNUC_UNUSED)
+{
+	return (recipe->start->preset.isa == 3 ? 0.2 : 0.5) * (recipe->tweaks ? 0.9 : 1);
+}
+
+TEST_F(world, a_base_whose_speed_changes_between_builds_does_not_pick_the_start)
+{
+	struct unit *unit = add_unit(self, 0.3, true);
+	struct candidate *fast =
+		unit_candidate(unit, &(struct recipe){ .start = &self->presets[0] });
+	struct candidate *slow =
+		unit_candidate(unit, &(struct recipe){ .start = &self->presets[1] });
+	struct candidate *fastest =
+		unit_candidate(unit, &(struct recipe){ &self->presets[0], 2, PROFILE_NONE });
+
+	measure(self, unit_base(unit), 0, 0.3, by_level);
+	measure(self, fast, 0, 0.3, by_level);
+	measure(self, slow, 0, 0.3, by_level);
+	judge(unit, &self->inputs, 0);
+	measure(self, unit_base(unit), 1, 0.15, by_level);
+	measure(self, fast, 1, 0.3, by_level);
+	measure(self, fastest, 1, 0.3, by_level);
+	judge(unit, &self->inputs, 1);
+	slow->bytes /= 2;
+	select_versions(self->units, &self->terms);
+	EXPECT_TRUE(unit->start[3] == fastest);
+}
+
+TEST_F(world, the_first_few_versions_differ_in_start_profile_and_tweak)
+{
+	struct unit *unit = add_unit(self, 0.5, true);
+	unsigned int profiled = 0, tweaked = 0, levels = 0;
+
+	propose(unit, &self->book, &self->inputs);
+	for (unsigned int i = 0; i < 3; i++) {
+		const struct entry *entry = unit->lineup->pdata[i];
+
+		profiled += entry->candidate->recipe.profile != PROFILE_NONE;
+		tweaked += !!entry->candidate->recipe.tweaks;
+		levels |= 1 << entry->candidate->recipe.start->preset.isa;
+	}
+	EXPECT_EQ(profiled, 2);
+	EXPECT_EQ(tweaked, 2);
+	EXPECT_EQ(__builtin_popcount(levels), 3);
+}
+
 TEST_HARNESS_MAIN

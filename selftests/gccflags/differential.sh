@@ -47,13 +47,34 @@ build_presets()
 	sbo-cc -o versioned '-fmultiver_funcs=*' -fmultiver_versions=$versions "$@"
 }
 
-# The counting build is judged too. Each program gets three of the search's tweaks.
+# The counting build is judged too.
+train()
+{
+	rm -rf dumps && mkdir dumps
+	sbo-cc -o counting -fmultiver_train=count "$@" &&
+		SBO_TRAIN_DIR=$PWD/dumps outcome 60 ./counting | diff "$expected" -
+}
+
+# Every function gets every rewrite, with and without a profile, at each vector width.
+build_rewritten()
+{
+	versions=base,narrow,guided,wide
+	train "$@" && "$OUT/helper_plan_all" dumps/* || return
+	{
+		printf 'sbo-plan 1\nprofiles all.profile\n'
+		sed -n 's/^function \([^ ]*\) .*/\1/p' all.profile | while read -r symbol; do
+			printf '%s\n' "function $symbol" 'version narrow o3 bold' \
+				'version guided v3 bold profile training' 'version wide v4 bold'
+		done
+	} >all.plan
+	sbo-cc -o versioned -fchecking -fmultiver_plan="$PWD/all.plan" "$@"
+}
+
+# Each program gets three of the search's tweaks.
 build_guided()
 {
 	versions=base,guided,tuned
-	rm -rf dumps && mkdir dumps
-	sbo-cc -o counting -fmultiver_train=count "$@" || return
-	SBO_TRAIN_DIR=$PWD/dumps outcome 60 ./counting | diff "$expected" - || return
+	train "$@" || return
 	sha1sum <"$1" >seed
 	presets=$(grep -l '^search tweak' "$O"/lib/sbo/presets/*.preset |
 		shuf -n 3 --random-source=seed | xargs -r basename -s .preset)
@@ -143,6 +164,17 @@ compare_csmith()
 	done
 	check "csmith, ${1#build_}: $3 programs were usable" equal $compared "$3"
 	end_batch "csmith, ${1#build_}"
+}
+
+# compare_kernels FIRST-SEED COUNT
+compare_kernels()
+{
+	for seed in $(seq "$1" $(($1 + $2 - 1))); do
+		"$OUT/helper_kernels" "$seed" >kernels.c
+		compare "kernels seed $seed" build_rewritten kernels.c -O2 -w -fno-strict-aliasing
+	done
+	check "kernels: every program was usable" equal $compared "$2"
+	end_batch kernels
 }
 
 # Links ./execute to GCC's execution tests, which are unpacked once.

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+/* Code that each rewrite changes, called in the ways that would expose a wrong change. */
+#include <fenv.h>
+#include <float.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define APART __attribute__((noinline))
+#define LENGTH 200
+
+struct buffer {
+	unsigned char *bytes;
+	unsigned char length;
+	unsigned char tail[255];
+};
+
+static unsigned int noise(void)
+{
+	static unsigned int state = 1;
+
+	state = state * 1664525 + 1013904223;
+	return state >> 16;
+}
+
+static void print_digest(const void *memory, size_t size)
+{
+	unsigned int sum = 0;
+
+	for (size_t i = 0; i < size; i++)
+		sum = sum * 31 + ((const unsigned char *)memory)[i];
+	printf("%x\n", sum);
+}
+
+/* Any store might change the length or the pointer, so GCC cannot count the trips. */
+APART void brighten(struct buffer *to, const unsigned char *from)
+{
+	for (int i = 0; i < to->length; i++)
+		to->bytes[i] = from[i] + 1;
+}
+
+/* What one run of the inner loop writes, the next one reads. */
+APART void relax(int **rows, int count, int length)
+{
+	for (int row = 1; row < count; row++) {
+		int *now = rows[row], *before = rows[row - 1];
+
+		for (int i = 1; i < length; i++) {
+			now[i] = before[i - 1] + 1;
+			if (before[i] > now[i])
+				now[i] = before[i];
+			now[i] += before[0] & 3;
+		}
+		now[0] = before[1];
+	}
+}
+
+static void test_disjoint(void)
+{
+	static unsigned char source[LENGTH * 4];
+	static int cells[LENGTH * 4];
+	struct buffer buffer = {};
+
+	for (int gap = -LENGTH - 1; gap <= LENGTH + 1; gap++) {
+		int *first = cells + LENGTH + 1;
+		int *rows[] = { first, first + gap, first, first + gap };
+
+		for (int i = 0; i < LENGTH * 4; i++)
+			cells[i] = source[i] = noise();
+		buffer.bytes = source + LENGTH + 1 + gap;
+		buffer.length = LENGTH;
+		brighten(&buffer, source + LENGTH + 1);
+		relax(rows, 4, LENGTH);
+		print_digest(source, sizeof(source));
+		print_digest(cells, sizeof(cells));
+	}
+	source[0] = 9;
+	buffer.bytes = &buffer.length;
+	brighten(&buffer, source);
+	print_digest(buffer.tail, sizeof(buffer.tail));
+}
+
+APART void divide(float *restrict to, const float *top, const float *bottom, int length)
+{
+	for (int i = 0; i < length; i++) {
+		float x = top[i], y = bottom[i];
+
+		to[i] = x < 8 ? x * 4 : y > 0 ? x / y : 1;
+	}
+}
+
+APART int keep_some(int *to, int *const *from, int length)
+{
+	int kept = 0;
+
+	for (int i = 0; i < length; i++)
+		if (from[i])
+			to[kept++] = *from[i];
+	return kept;
+}
+
+static void test_select(void)
+{
+	static float top[LENGTH], bottom[LENGTH], result[LENGTH];
+	static int values[LENGTH], *pointers[LENGTH];
+	size_t page = sysconf(_SC_PAGESIZE);
+	char *pages =
+		mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int *end = (int *)(pages + page), present = 0;
+
+	for (int i = 0; i < LENGTH; i++) {
+		bottom[i] = noise() % 3;
+		top[i] = noise() % 2 ? FLT_MAX : 3;
+		values[i] = noise();
+		pointers[i] = i < LENGTH - 1 && noise() % 2 ? &values[i] : NULL;
+		present += !!pointers[i];
+	}
+	/* Each arm would overflow or divide by zero if it ran out of turn. */
+	feclearexcept(FE_ALL_EXCEPT);
+	divide(result, top, bottom, LENGTH);
+	printf("exceptions %d\n", fetestexcept(FE_ALL_EXCEPT));
+	print_digest(result, sizeof(result));
+
+	mprotect(end, page, PROT_NONE);
+	printf("%d\n", keep_some(end - present, pointers, LENGTH));
+	print_digest(end - present, present * sizeof(*end));
+}
+
+static inline void butterflies(int *to, const int *from, int step)
+{
+	int sum01 = from[0] + from[step], less01 = from[0] - from[step];
+	int sum23 = from[2 * step] + from[3 * step], less23 = from[2 * step] - from[3 * step];
+
+	to[0] = sum01 + sum23;
+	to[step] = less01 + less23;
+	to[2 * step] = sum01 - sum23;
+	to[3 * step] = less01 - less23;
+}
+
+APART int hadamard(int16_t *to, const uint8_t *from, long stride)
+{
+	int pixels[16], rows[16], both[16], energy = 0;
+
+	for (int i = 0; i < 16; i++)
+		pixels[i] = from[i / 4 * stride + i % 4];
+	for (int i = 0; i < 4; i++)
+		butterflies(rows + 4 * i, pixels + 4 * i, 1);
+	for (int i = 0; i < 4; i++)
+		butterflies(both + i, rows + i, 4);
+	for (int i = 0; i < 16; i++) {
+		to[i] = both[i];
+		energy += __builtin_abs(both[i]);
+	}
+	return energy - rows[5];
+}
+
+static void test_pack(void)
+{
+	static int16_t block[LENGTH];
+
+	for (int i = 0; i < LENGTH; i++)
+		block[i] = noise();
+	for (int i = 0; i < LENGTH / 2; i++)
+		printf("%d\n", hadamard(block + 32, (const uint8_t *)block + i, i % 9));
+	print_digest(block, sizeof(block));
+}
+
+int main(void)
+{
+	test_disjoint();
+	test_select();
+	test_pack();
+	return 0;
+}

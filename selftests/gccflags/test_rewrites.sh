@@ -1,0 +1,100 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-3.0-or-later
+# Each rewrite changes the code that it is for, and no result. stress_kernels.sh runs more.
+
+. "$(dirname "$0")/../harness/tap.sh"
+. "$HERE/compare.sh"
+. "$HERE/differential.sh"
+
+prepare()
+{
+	gcc -O2 "$DATA/rewrites.c" -o plain -lm && outcome 60 ./plain >reference &&
+		expected=reference train -O2 "$DATA/rewrites.c" -lm && "$OUT/helper_plan_all" dumps/*
+}
+
+# rewritten FUNCTION PRESET...: a profile-guided version has them, and -fopt-info is in `notes`.
+rewritten()
+{
+	function=$1
+	shift
+	cat >one.plan <<-END
+		sbo-plan 1
+		profiles all.profile
+		function $function
+		version rewritten $* profile training
+	END
+	: >notes
+	# shellcheck disable=SC2086 # One word for each flag.
+	sbo-cc -O2 -fchecking -fopt-info-loop-optimized=notes -fmultiver_plan="$PWD/one.plan" \
+		$FLAGS "$DATA/rewrites.c" -o versioned -lm
+	VERSIONS=rewritten same_output ./plain ./versioned
+	code_of versioned "$function.sbo.rewritten"
+}
+
+counts_a_loop_with_a_loaded_bound()
+{
+	rewritten brighten v3 disjoint
+	contains notes 'sbo: loop copied for disjoint pointers'
+	contains code 'vp(add|sub)b.*ymm'
+}
+
+needs_the_rewrite_for_that()
+{
+	rewritten brighten v3
+	not contains code 'vp(add|sub)b'
+}
+
+rows_may_be_reused()
+{
+	rewritten relax v3 disjoint
+	contains notes 'sbo: loop copied for disjoint pointers'
+}
+
+raises_no_exception()
+{
+	rewritten divide v3 select
+	contains expected '^exceptions 0$'
+	contains code 'vdivps.*ymm'
+}
+
+touches_no_memory_out_of_turn()
+{
+	rewritten keep_some v3 select
+	contains notes 'sbo: branch replaced by selects'
+	contains code cmov
+}
+
+packs_butterflies()
+{
+	rewritten hadamard "$1" pack
+	contains notes 'sbo: statements packed into vectors'
+	contains code "vpabsd.*$2"
+}
+
+with_flags()
+{
+	FLAGS=$1
+	shift
+	"$@"
+}
+
+leaves_sanitized_code()
+{
+	FLAGS=-fsanitize=undefined rewritten relax v3 bold
+	not contains notes sbo:
+}
+
+if gcc -dumpmachine | grep -q x86_64; then
+	require prepare
+	check "disjoint vectorises a loop whose bound is in memory" counts_a_loop_with_a_loaded_bound
+	check "which GCC alone does not" needs_the_rewrite_for_that
+	check "disjoint holds for one run of a loop, at every overlap" rows_may_be_reused
+	check "select vectorises floating point, and raises no exception" raises_no_exception
+	check "select neither loads nor stores out of turn" touches_no_memory_out_of_turn
+	check "pack vectorises butterflies for AVX2" packs_butterflies v3 ymm
+	check "the same for AVX-512, with debug information" with_flags -g packs_butterflies v4 zmm
+	check "the same with LTO" with_flags -flto packs_butterflies v3 ymm
+	check "sanitized code is not rewritten" leaves_sanitized_code
+	compare_kernels 1 3
+fi
+finish
