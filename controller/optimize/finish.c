@@ -7,7 +7,7 @@
 #define MAX_ATTEMPTS 4
 /* An input is harmed if it is surely slower than plain, and by more than this. */
 #define SLOWEST_ALLOWED 0.993
-/* A disappointing result gets this many times the runs before it is believed. */
+/* A disappointing result gets up to this many times the runs before it is believed. */
 #define SECOND_LOOK 3
 
 enum outcome {
@@ -134,6 +134,7 @@ static bool examine(struct session *session, const struct saved_build *build, GP
 {
 	double timing = schedule_final_timing(&session->costs, session->training.inputs.all.len);
 	g_autoptr(GArray) failures = failures_new();
+	unsigned int effort;
 	const char *name;
 
 	progress_step(names->len * session->costs.all_runs + timing,
@@ -147,12 +148,15 @@ static bool examine(struct session *session, const struct saved_build *build, GP
 	}
 
 	progress_step(timing, "Timing it against the plain build");
+	timing = session_seconds(session);
 	if (!time_final(session, build, 1, outcome, error))
 		return false;
+	timing = session_seconds(session) - timing;
 	if (*outcome != OUTCOME_HARMS_AN_INPUT && *outcome != OUTCOME_NO_GAIN)
 		return true;
-	progress_step(SECOND_LOOK * timing, "Timing it more closely");
-	return time_final(session, build, SECOND_LOOK, outcome, error);
+	effort = CLAMP(session_seconds_left(session) / timing, 1, SECOND_LOOK);
+	progress_step(effort * timing, "Timing it more closely");
+	return time_final(session, build, effort, outcome, error);
 }
 
 static bool attempt(struct session *session, GPtrArray *names, enum outcome *outcome,

@@ -170,7 +170,8 @@ static uint64_t rate_tweaks(const struct unit *unit, const struct input_set *inp
 			continue;
 		tweak = candidate->recipe.tweaks & ~parent->recipe.tweaks;
 		tried |= tweak;
-		if (tweak && usable(candidate))
+		/* One that left the size alone did nothing, whatever the noise says. */
+		if (tweak && usable(candidate) && candidate->bytes != parent->bytes)
 			help[__builtin_ctzll(tweak)] = saving_at_least(
 				compare(unit, candidate, parent, inputs), CONTEND_SIGMAS);
 	}

@@ -140,6 +140,7 @@ static int try_packing(basic_block block, unsigned int lanes, bool install)
 
 	graph.block = block;
 	graph.lanes = lanes;
+	code.crosses_lanes = false;
 	code.cost = 0;
 	build_pack_graph(&graph);
 
@@ -152,7 +153,7 @@ static int try_packing(basic_block block, unsigned int lanes, bool install)
 		install_vectors(&graph, &code);
 	else
 		discard_vectors(&code);
-	return possible ? saved - code.cost : 0;
+	return possible && code.crosses_lanes ? saved - code.cost : 0;
 }
 
 static bool pack_block(basic_block block)

@@ -99,6 +99,8 @@ struct vector_code {
 	auto_vec<std::pair<gimple *, tree>> sums;
 	/* Scalars that have other users, and their copies out of the vectors. */
 	auto_vec<std::pair<tree, tree>> extractions;
+	/* Some operand changes lanes. Where none does, GCC's own vectoriser knows more tricks. */
+	bool crosses_lanes;
 	int cost;
 };
 

@@ -129,6 +129,8 @@ static tree gather(emitter *out, const lane_values &values)
 					(source->members.lane[i % source->size] == values.lane[i] ?
 						 i :
 						 node_of(graph, values.lane[i])->lane);
+		for (unsigned int i = 0; i < graph->lanes; i++)
+			out->code->crosses_lanes |= choice[i] % graph->lanes != i;
 		out->position = MAX(out->position, source->position);
 		if (!result) {
 			result = source->vector;

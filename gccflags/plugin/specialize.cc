@@ -14,6 +14,8 @@
 #define CASES_SHARE 0.5
 /* One call shows only what its input happened to be. */
 #define MIN_CALLS 64
+/* An argument is followed through this many operations. */
+#define INFLUENCE_DEPTH 3
 
 typedef const sbo_profile_value *common_value;
 
@@ -37,30 +39,45 @@ static tree argument_at(unsigned int position)
 	return parameter ? integer_argument(parameter) : NULL_TREE;
 }
 
-/* A constant pays where it decides a branch or a loop, or scales or divides something. */
-static bool steers(tree value, unsigned int depth)
+static bool gains_from_a_constant(gimple *user)
 {
+	if (!is_gimple_assign(user))
+		return is_a<gcond *>(user) || is_a<gswitch *>(user);
+
+	tree_code code = gimple_assign_rhs_code(user);
+
+	return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == LSHIFT_EXPR ||
+	       code == RSHIFT_EXPR;
+}
+
+/*
+ * A constant pays where it decides a branch or a loop, or scales or divides something.
+ * Returns how often, in each call, the busiest such statement runs.
+ */
+static double influence_of(tree value, unsigned int depth)
+{
+	profile_count calls = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
 	imm_use_iterator uses;
 	use_operand_p use;
+	double most = 0;
 
 	FOR_EACH_IMM_USE_FAST(use, uses, value) {
 		gimple *user = USE_STMT(use);
-		tree result = is_a<gphi *>(user) ? gimple_phi_result(user) : NULL_TREE;
 
-		if (is_a<gcond *>(user) || is_a<gswitch *>(user))
-			return true;
-		if (is_gimple_assign(user) && !gimple_assign_single_p(user)) {
-			tree_code code = gimple_assign_rhs_code(user);
-
-			if (code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR ||
-			    code == LSHIFT_EXPR || code == RSHIFT_EXPR)
-				return true;
-			result = gimple_assign_lhs(user);
-		}
-		if (result && depth && steers(result, depth - 1))
-			return true;
+		if (gains_from_a_constant(user))
+			most = fmax(most, gimple_bb(user)->count.to_sreal_scale(calls).to_double());
+		else if (depth && (is_a<gphi *>(user) ||
+				   (is_gimple_assign(user) && !gimple_assign_single_p(user))))
+			most = fmax(most, influence_of(gimple_get_lhs(user), depth - 1));
 	}
-	return false;
+	return most;
+}
+
+static double influence_at(unsigned int position)
+{
+	tree argument = argument_at(position);
+
+	return argument ? influence_of(argument, INFLUENCE_DEPTH) : 0;
 }
 
 static int commoner_first(const void *left, const void *right)
@@ -73,13 +90,11 @@ static int commoner_first(const void *left, const void *right)
 static void choose_values(const sbo_profile_function *profile, vec<common_value> *steady,
 			  vec<common_value> *cases)
 {
-	double calls = (double)profile->counts.items[0], best = CASES_SHARE * calls;
+	double calls = (double)profile->counts.items[0], best = 0;
 	auto_vec<common_value> common;
 
 	sbo_for_each(value, &profile->values) {
-		tree argument = argument_at(value->argument);
-
-		if (!argument || !steers(argument, 3))
+		if (influence_at(value->argument) <= 0)
 			continue;
 		if ((double)value->count >= STEADY_SHARE * calls)
 			steady->safe_push(value);
@@ -96,8 +111,12 @@ static void choose_values(const sbo_profile_function *profile, vec<common_value>
 				same.safe_push(value);
 				covered += (double)value->count;
 			}
-		if (covered > best) {
-			best = covered;
+
+		/* The width of a block matters more than its height. */
+		double worth = covered * influence_at(first->argument);
+
+		if (covered > CASES_SHARE * calls && worth > best) {
+			best = worth;
 			cases->truncate(0);
 			cases->safe_splice(same);
 		}

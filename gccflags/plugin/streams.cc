@@ -97,11 +97,6 @@ static tree as_size(tree value)
 	return fold_convert(sizetype, value);
 }
 
-static tree is_at_most(tree value, HOST_WIDE_INT limit)
-{
-	return fold_build2(LE_EXPR, boolean_type_node, value, size_int(limit));
-}
-
 /* Any exit that is tested in every iteration gives a bound. */
 static tree bound_latch_runs(class loop *loop, vec<tree> *conditions)
 {
@@ -113,7 +108,6 @@ static tree bound_latch_runs(class loop *loop, vec<tree> *conditions)
 			continue;
 		conditions->safe_push(count.assumptions);
 		conditions->safe_push(invert_truthvalue(count.may_be_zero));
-		conditions->safe_push(is_at_most(as_size(count.niter), MAX_EXTENT));
 		return as_size(count.niter);
 	}
 	return NULL_TREE;
@@ -123,7 +117,8 @@ struct byte_range {
 	tree low, length;
 };
 
-static byte_range range_of(const stream *flow, tree latch_runs, vec<tree> *conditions)
+/* Adds the bits of its stride to @factors, so that one comparison can bound them all. */
+static byte_range range_of(const stream *flow, tree latch_runs, tree *factors)
 {
 	tree step = flow->origin.step;
 	tree backward = fold_build2(MIN_EXPR, ssizetype, step, ssize_int(0));
@@ -132,7 +127,7 @@ static byte_range range_of(const stream *flow, tree latch_runs, vec<tree> *condi
 		PLUS_EXPR, as_size(flow->origin.base_address),
 		size_binop(PLUS_EXPR, as_size(flow->origin.offset), size_int(flow->start)));
 
-	conditions->safe_push(is_at_most(stride, MAX_EXTENT));
+	*factors = size_binop(BIT_IOR_EXPR, *factors, stride);
 	return { size_binop(PLUS_EXPR, first, size_binop(MULT_EXPR, as_size(backward), latch_runs)),
 		 size_binop(PLUS_EXPR, size_int(flow->end - flow->start),
 			    size_binop(MULT_EXPR, stride, latch_runs)) };
@@ -151,13 +146,15 @@ static tree are_apart(const byte_range &a, const byte_range &b)
 bool require_disjoint(class loop *loop, const loop_memory *memory, vec<tree> *conditions)
 {
 	const vec<stream> &streams = memory->streams;
-	tree latch_runs = bound_latch_runs(loop, conditions);
+	tree latch_runs = bound_latch_runs(loop, conditions), factors = latch_runs;
 	auto_vec<byte_range> ranges;
 
 	if (!latch_runs)
 		return false;
 	for (const stream &flow : streams)
-		ranges.safe_push(range_of(&flow, latch_runs, conditions));
+		ranges.safe_push(range_of(&flow, latch_runs, &factors));
+	conditions->safe_push(
+		fold_build2(LT_EXPR, boolean_type_node, factors, size_int(MAX_EXTENT)));
 	for (unsigned int i = 0; i < streams.length(); i++)
 		for (unsigned int j = 0; streams[i].written && j < streams.length(); j++)
 			if (j > i || !streams[j].written)

@@ -82,7 +82,7 @@ static struct unit *add_unit(FIXTURE_DATA(world) * world, double share, bool ada
 static void measure(FIXTURE_DATA(world) * world, struct candidate *candidate, unsigned int round,
 		    double share, truth *time)
 {
-	candidate->bytes = VERSION_BYTES;
+	candidate->bytes = VERSION_BYTES + __builtin_popcountll(candidate->recipe.tweaks);
 	for (unsigned int input = 0; input < NR_INPUTS; input++) {
 		double real =
 			share * (candidate->recipe.start ? time(&candidate->recipe, input) : 1);
