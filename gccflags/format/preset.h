@@ -25,6 +25,7 @@ enum sbo_rewrite {
 	SBO_REWRITE_DISJOINT = 1 << 0,
 	SBO_REWRITE_SELECT = 1 << 1,
 	SBO_REWRITE_PACK = 1 << 2,
+	SBO_REWRITE_SCAN = 1 << 3,
 };
 
 /**

@@ -175,19 +175,10 @@ static void add_condition(class loop *loop, tree condition, basic_block fallback
 			  profile_probability fails)
 {
 	basic_block block = split_edge(loop_preheader_edge(loop));
-	gimple_stmt_iterator end = gsi_last_bb(block);
 
 	split_edge(single_succ_edge(block));
-	condition = force_gimple_operand_gsi(
-		&end, rewrite_to_non_trapping_overflow(unshare_expr(condition)), true, NULL_TREE,
-		false, GSI_CONTINUE_LINKING);
-	gsi_insert_after(&end,
-			 gimple_build_cond(NE_EXPR, condition, build_zero_cst(TREE_TYPE(condition)),
-					   NULL_TREE, NULL_TREE),
-			 GSI_NEW_STMT);
-	single_succ_edge(block)->flags = EDGE_TRUE_VALUE;
-	single_succ_edge(block)->probability = fails.invert();
-	make_edge(block, fallback, EDGE_FALSE_VALUE)->probability = fails;
+	condition = value_in(block, condition);
+	leave_if(block, EQ_EXPR, condition, build_zero_cst(TREE_TYPE(condition)), fallback, fails);
 }
 
 /* GCC takes restrict to hold for the whole function, so each run of the loop is fenced off. */

@@ -71,6 +71,23 @@ basic_block branch(basic_block block, tree_code code, tree left, tree right, bas
 	return otherwise;
 }
 
+tree value_in(basic_block block, tree expression)
+{
+	gimple_stmt_iterator end = gsi_last_bb(block);
+
+	return force_gimple_operand_gsi(&end, rewrite_to_non_trapping_overflow(unshare_expr(expression)),
+					true, NULL_TREE, false, GSI_CONTINUE_LINKING);
+}
+
+void leave_if(basic_block block, tree_code code, tree left, tree right, basic_block taken,
+	      profile_probability probability)
+{
+	append(block, gimple_build_cond(code, left, right, NULL_TREE, NULL_TREE));
+	single_succ_edge(block)->flags = EDGE_FALSE_VALUE;
+	single_succ_edge(block)->probability = probability.invert();
+	make_edge(block, taken, EDGE_TRUE_VALUE)->probability = probability;
+}
+
 static tree forwarded_argument(basic_block block, tree parameter)
 {
 	tree passed_as = DECL_ARG_TYPE(parameter);

@@ -59,6 +59,7 @@
 #include "gimplify-me.h"
 #include "tree-eh.h"
 #include "tree-data-ref.h"
+#include "cfgexpand.h"
 
 /* These are from optabs-tree.h, which needs a header that GCC does not install. */
 enum optab_subtype {

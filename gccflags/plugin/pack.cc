@@ -82,29 +82,17 @@ static void use_extraction(const pack_graph *graph, tree scalar, tree extracted)
 	}
 }
 
-static void discard_vectors(const vector_code *code)
-{
-	for (auto piece : code->pieces)
-		for (gimple_stmt_iterator at = gsi_start(piece.first); !gsi_end_p(at);
-		     gsi_next(&at)) {
-			tree result = gimple_get_lhs(gsi_stmt(at));
-
-			if (TREE_CODE(result) == SSA_NAME)
-				release_ssa_name(result);
-		}
-}
-
 /* GCC's next pass over dead code removes the other scalars. */
 static void install_vectors(const pack_graph *graph, const vector_code *code)
 {
 	report_rewrite(graph->seeds[0]->last, "statements packed into vectors");
 	for (auto extraction : code->extractions)
 		use_extraction(graph, extraction.first, extraction.second);
-	for (auto piece : code->pieces) {
-		gimple_stmt_iterator at = gsi_for_stmt(graph->nodes[piece.second].statement);
+	for (auto made : code->pieces) {
+		gimple_stmt_iterator at = gsi_for_stmt(graph->nodes[made.second].statement);
 
-		gimple_seq_set_location(piece.first, gimple_location(gsi_stmt(at)));
-		gsi_insert_seq_before(&at, piece.first, GSI_SAME_STMT);
+		gimple_seq_set_location(made.first, gimple_location(gsi_stmt(at)));
+		gsi_insert_seq_before(&at, made.first, GSI_SAME_STMT);
 	}
 	for (auto sum : code->sums) {
 		gimple_stmt_iterator at = gsi_for_stmt(sum.first);
@@ -152,7 +140,8 @@ static int try_packing(basic_block block, unsigned int lanes, bool install)
 	if (install)
 		install_vectors(&graph, &code);
 	else
-		discard_vectors(&code);
+		for (auto made : code.pieces)
+			discard_statements(made.first);
 	return possible && code.crosses_lanes ? saved - code.cost : 0;
 }
 

@@ -10,12 +10,7 @@
 #ifndef SBO_PACK_H
 #define SBO_PACK_H
 
-#include "plugin.h"
-
-#define MIN_LANES 4
-#define MAX_LANES 16
-/* The other costs are relative to this. */
-#define SCALAR_COST 2
+#include "lanes.h"
 
 struct lane_values {
 	tree lane[MAX_LANES];
@@ -77,9 +72,6 @@ tree same_bits(tree value);
 /* Returns NULL if @value is not computed in the block. */
 scalar_node *node_of(pack_graph *graph, tree value);
 lane_values operands_of(pack_graph *graph, const pack *group, unsigned int operand);
-unsigned int nr_vector_operands(gimple *statement);
-bool depends_on_sign(gimple *statement);
-tree lanes_type(const pack_graph *graph, tree scalar, bool is_unsigned = true);
 
 /* pack_memory.cc: which loads and stores can be merged. */
 

@@ -1,49 +1,22 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-/*
- * Writes a graph's vector code beside the block, where it can be priced and thrown away.
- * Lanes are unsigned, so that a sum in another order or a spare lane cannot overflow.
- */
+/* Writes a graph's vector code. */
 
 #include "pack.h"
 
-#define SHUFFLE_COST 4
-#define INSERT_COST 4
-#define VECTOR_COST 3
-/* GCC will do an operation that the target lacks one lane at a time. */
-#define MISSING_COST 100
-#define NARROWEST_SUM_BYTES 16
-
 /* Statements that go in together, after all that they use. */
-struct emitter {
+struct piece : emitter {
 	pack_graph *graph;
 	vector_code *code;
-	gimple_seq statements;
 	unsigned int position;
 };
 
-static tree emit(emitter *out, tree expression, int cost)
-{
-	tree result = make_ssa_name(TYPE_MAIN_VARIANT(TREE_TYPE(expression)));
-
-	gimple_seq_add_stmt_without_update(&out->statements,
-					   gimple_build_assign(result, expression));
-	out->code->cost += cost;
-	return result;
-}
-
-static void finish_piece(const emitter *out)
+static void finish_piece(const piece *out)
 {
 	out->code->pieces.safe_push({ out->statements, out->position });
+	out->code->cost += out->cost;
 }
 
-static tree view_as(emitter *out, tree type, tree vector)
-{
-	if (useless_type_conversion_p(type, TREE_TYPE(vector)))
-		return vector;
-	return emit(out, build1(VIEW_CONVERT_EXPR, type, vector), 0);
-}
-
-static tree keep_scalar(emitter *out, tree type, tree value)
+static tree keep_scalar(piece *out, tree type, tree value)
 {
 	if (scalar_node *node = node_of(out->graph, value)) {
 		node->needed = true;
@@ -54,22 +27,6 @@ static tree keep_scalar(emitter *out, tree type, tree value)
 	return emit(out, build1(NOP_EXPR, type, value), 0);
 }
 
-static tree shuffle(emitter *out, tree first, tree second, const unsigned int *choice)
-{
-	tree type = TREE_TYPE(first);
-	unsigned int lanes = TYPE_VECTOR_SUBPARTS(type).to_constant();
-	tree_vector_builder mask(type, lanes, 1);
-	bool is_identity = true;
-
-	for (unsigned int i = 0; i < lanes; i++) {
-		mask.quick_push(build_int_cst(TREE_TYPE(type), choice[i]));
-		is_identity &= choice[i] == i;
-	}
-	if (is_identity)
-		return first;
-	return emit(out, build3(VEC_PERM_EXPR, type, first, second, mask.build()), SHUFFLE_COST);
-}
-
 static const pack *pack_of(pack_graph *graph, tree value)
 {
 	const scalar_node *node = node_of(graph, value);
@@ -78,7 +35,7 @@ static const pack *pack_of(pack_graph *graph, tree value)
 }
 
 /* Returns a vector of the values that no pack holds, or NULL_TREE if there are none. */
-static tree gather_scalars(emitter *out, const lane_values &values, tree type)
+static tree gather_scalars(piece *out, const lane_values &values, tree type)
 {
 	vec<constructor_elt, va_gc> *elements = NULL;
 	bool any = false, is_constant = true;
@@ -89,7 +46,7 @@ static tree gather_scalars(emitter *out, const lane_values &values, tree type)
 
 		if (!pack_of(out->graph, value) && value != previous) {
 			element = keep_scalar(out, TREE_TYPE(type), value);
-			out->code->cost += CONSTANT_CLASS_P(value) ? 0 : INSERT_COST;
+			out->cost += CONSTANT_CLASS_P(value) ? 0 : INSERT_COST;
 			is_constant &= CONSTANT_CLASS_P(value);
 			previous = value;
 			any = true;
@@ -104,10 +61,10 @@ static tree gather_scalars(emitter *out, const lane_values &values, tree type)
 		    0);
 }
 
-static tree gather(emitter *out, const lane_values &values)
+static tree gather(piece *out, const lane_values &values)
 {
 	pack_graph *graph = out->graph;
-	tree result = gather_scalars(out, values, lanes_type(graph, values.lane[0]));
+	tree result = gather_scalars(out, values, lanes_type(graph->lanes, values.lane[0]));
 	unsigned int choice[MAX_LANES] = {};
 	auto_vec<const pack *> sources;
 
@@ -143,17 +100,7 @@ static tree gather(emitter *out, const lane_values &values)
 	return shuffle(out, result, result, choice);
 }
 
-static tree operate(emitter *out, tree_code code, tree left, tree right)
-{
-	tree type = TREE_TYPE(left);
-	bool by_scalar = right && !VECTOR_TYPE_P(TREE_TYPE(right));
-	bool exists = target_supports_op_p(type, code, by_scalar ? optab_scalar : optab_vector);
-
-	return emit(out, right ? build2(code, type, left, right) : build1(code, type, left),
-		    exists ? VECTOR_COST : MISSING_COST);
-}
-
-static tree add_or_subtract(emitter *out, const pack *group, tree left, tree right)
+static tree add_or_subtract(piece *out, const pack *group, tree left, tree right)
 {
 	unsigned int lanes = out->graph->lanes, choice[MAX_LANES], differences = 0;
 
@@ -172,75 +119,22 @@ static tree add_or_subtract(emitter *out, const pack *group, tree left, tree rig
 	return result;
 }
 
-static tree convert_lanes(emitter *out, tree type, tree vector)
-{
-	unsigned int from = element_precision(vector), to = element_precision(type);
-	tree_code direct;
-
-	if (supportable_convert_operation(NOP_EXPR, type, TREE_TYPE(vector), &direct))
-		return emit(out, build1(NOP_EXPR, type, vector), SHUFFLE_COST);
-
-	/* GCC finds other ways, but only to half or twice the width. */
-	tree element = build_nonstandard_integer_type(from < to ? from * 2 : from / 2,
-						      TYPE_UNSIGNED(TREE_TYPE(vector)));
-	tree step = make_ssa_name(build_vector_type(element, out->graph->lanes));
-	gcall *call = gimple_build_call_internal(IFN_VEC_CONVERT, 1, vector);
-
-	gimple_call_set_lhs(call, step);
-	gimple_seq_add_stmt_without_update(&out->statements, call);
-	out->code->cost += 3 * SHUFFLE_COST;
-	return TYPE_PRECISION(element) == to ? view_as(out, type, step) :
-					       convert_lanes(out, type, step);
-}
-
-static tree rotate_lanes(emitter *out, tree_code code, tree vector, tree count)
-{
-	tree rest = build_int_cst(TREE_TYPE(count),
-				  element_precision(vector) - TREE_INT_CST_LOW(count));
-
-	if (target_supports_op_p(TREE_TYPE(vector), code, optab_vector))
-		return emit(out, build2(code, TREE_TYPE(vector), vector, count), VECTOR_COST);
-
-	tree high = operate(out, LSHIFT_EXPR, vector, code == LROTATE_EXPR ? count : rest);
-	tree low = operate(out, RSHIFT_EXPR, vector, code == LROTATE_EXPR ? rest : count);
-
-	return operate(out, BIT_IOR_EXPR, high, low);
-}
-
-static tree emit_operation(emitter *out, const pack *group)
+static tree emit_operation(piece *out, const pack *group)
 {
 	gimple *first = SSA_NAME_DEF_STMT(group->members.lane[0]);
 	tree_code code = gimple_assign_rhs_code(first);
-	tree source = gimple_assign_rhs1(first);
-	tree type = lanes_type(out->graph, group->members.lane[0]);
-	tree view = lanes_type(out->graph, source,
-			       !depends_on_sign(first) || TYPE_UNSIGNED(TREE_TYPE(source)));
-	tree operands[2] = { NULL_TREE, gimple_assign_rhs2(first) };
+	tree operands[2] = {};
 
 	for (unsigned int i = 0; i < nr_vector_operands(first); i++)
-		operands[i] = view_as(out, view, gather(out, operands_of(out->graph, group, i)));
-	switch (code) {
-	case PLUS_EXPR:
-	case MINUS_EXPR:
+		operands[i] = gather(out, operands_of(out->graph, group, i));
+	if (code == PLUS_EXPR || code == MINUS_EXPR)
 		return add_or_subtract(out, group, operands[0], operands[1]);
-CASE_CONVERT:
-		return convert_lanes(out, type, operands[0]);
-	case LROTATE_EXPR:
-	case RROTATE_EXPR:
-		return rotate_lanes(out, code, operands[0], operands[1]);
-	case ABS_EXPR:
-	case ABSU_EXPR:
-		if (TYPE_UNSIGNED(view))
-			return operands[0];
-		return emit(out, build1(ABSU_EXPR, type, operands[0]), VECTOR_COST);
-	default:
-		return view_as(out, type, operate(out, code, operands[0], operands[1]));
-	}
+	return operate_like(out, first, operands[0], operands[1]);
 }
 
-static tree load_run(emitter *whole, const pack *loads, unsigned int first, tree type)
+static tree load_run(piece *whole, const pack *loads, unsigned int first, tree type)
 {
-	emitter out = { whole->graph, whole->code, NULL, 0 };
+	piece out = { {}, whole->graph, whole->code, 0 };
 	gimple *run[MAX_LANES];
 
 	for (unsigned int i = 0; i < loads->run; i++) {
@@ -255,9 +149,9 @@ static tree load_run(emitter *whole, const pack *loads, unsigned int first, tree
 	return value;
 }
 
-static tree emit_loads(emitter *out, const pack *loads)
+static tree emit_loads(piece *out, const pack *loads)
 {
-	tree type = lanes_type(out->graph, loads->members.lane[0]);
+	tree type = lanes_type(out->graph->lanes, loads->members.lane[0]);
 	unsigned int slots = out->graph->lanes / loads->run;
 	unsigned int bits = element_precision(type) * loads->run;
 	bool is_word = bits <= BITS_PER_WORD;
@@ -279,54 +173,22 @@ static tree emit_loads(emitter *out, const pack *loads)
 	return view_as(out, type, emit(out, joined, 0));
 }
 
-static tree part_of(emitter *out, tree vector, tree type, unsigned int index)
-{
-	unsigned int bits = tree_to_uhwi(TYPE_SIZE(type));
-
-	return emit(
-		out,
-		build3(BIT_FIELD_REF, type, vector, bitsize_int(bits), bitsize_int(index * bits)),
-		index ? SHUFFLE_COST : 0);
-}
-
-static tree extract(emitter *out, const scalar_node *node)
+static tree extract(piece *out, const scalar_node *node)
 {
 	const pack *source = &out->graph->packs[node->pack - 1];
 
 	out->position = MAX(out->position, source->position);
-	out->code->cost += VECTOR_COST;
+	out->cost += VECTOR_COST;
 	return part_of(out, source->vector, TREE_TYPE(TREE_TYPE(source->vector)), node->lane);
 }
 
-static tree add_lanes(emitter *out, tree vector)
-{
-	tree element = TREE_TYPE(TREE_TYPE(vector));
-	unsigned int choice[MAX_LANES];
-
-	for (unsigned int half = out->graph->lanes / 2; half; half /= 2) {
-		tree upper;
-
-		if (half * int_size_in_bytes(element) >= NARROWEST_SUM_BYTES) {
-			upper = part_of(out, vector, build_vector_type(element, half), 1);
-			vector = part_of(out, vector, TREE_TYPE(upper), 0);
-		} else {
-			for (unsigned int i = 0; i < MAX_LANES; i++)
-				choice[i] = i ^ half;
-			upper = shuffle(out, vector, vector, choice);
-		}
-		vector = operate(out, PLUS_EXPR, vector, upper);
-	}
-	out->code->cost += VECTOR_COST;
-	return part_of(out, vector, element, 0);
-}
-
-static void emit_sum(emitter *out, const seed *sum)
+static void emit_sum(piece *out, const seed *sum)
 {
 	tree total = gather(out, sum->vectors[0]);
 
 	for (unsigned int i = 1; i < sum->vectors.length(); i++)
 		total = operate(out, PLUS_EXPR, total, gather(out, sum->vectors[i]));
-	total = add_lanes(out, total);
+	total = fold_lanes(out, PLUS_EXPR, total);
 	for (tree term : sum->other_terms) {
 		term = pack_of(out->graph, term) ? extract(out, node_of(out->graph, term)) :
 						   keep_scalar(out, TREE_TYPE(total), term);
@@ -335,18 +197,18 @@ static void emit_sum(emitter *out, const seed *sum)
 	out->code->sums.safe_push({ sum->last, total });
 }
 
-static void emit_store(emitter *out, const seed *start)
+static void emit_store(piece *out, const seed *start)
 {
 	tree vector = gather(out, start->vectors[0]);
 	tree place = merged_place(start->stores.address(), out->graph->lanes, TREE_TYPE(vector));
 
 	gimple_seq_add_stmt_without_update(&out->statements, gimple_build_assign(place, vector));
-	out->code->cost += VECTOR_COST;
+	out->cost += VECTOR_COST;
 }
 
 void emit_extraction(pack_graph *graph, const scalar_node *node, vector_code *code)
 {
-	emitter out = { graph, code, NULL, 0 };
+	piece out = { {}, graph, code, 0 };
 	tree scalar = gimple_assign_lhs(node->statement);
 	tree bits = extract(&out, node);
 
@@ -360,7 +222,7 @@ bool emit_vectors(pack_graph *graph, vector_code *code)
 	bool in_time = true;
 
 	for (unsigned int i = graph->packs.length(); i--;) {
-		emitter out = { graph, code, NULL, 0 };
+		piece out = { {}, graph, code, 0 };
 		pack *group = &graph->packs[i];
 
 		group->vector = group->run ? emit_loads(&out, group) : emit_operation(&out, group);
@@ -368,7 +230,7 @@ bool emit_vectors(pack_graph *graph, vector_code *code)
 		finish_piece(&out);
 	}
 	for (const seed *start : graph->seeds) {
-		emitter out = { graph, code, NULL, gimple_uid(start->last) };
+		piece out = { {}, graph, code, gimple_uid(start->last) };
 
 		(start->stores.is_empty() ? emit_sum : emit_store)(&out, start);
 		in_time &= out.position == gimple_uid(start->last);

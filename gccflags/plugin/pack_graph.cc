@@ -9,12 +9,6 @@
 /* Terms of a sum that fill this many quarters of a vector are padded with zeroes. */
 #define FULL_QUARTERS 3
 
-static bool is_whole_integer(tree type)
-{
-	return INTEGRAL_TYPE_P(type) && TREE_CODE(type) != BOOLEAN_TYPE &&
-	       type_has_mode_precision_p(type) && TYPE_PRECISION(type) <= BITS_PER_WORD;
-}
-
 tree same_bits(tree value)
 {
 	while (TREE_CODE(value) == SSA_NAME) {
@@ -43,64 +37,13 @@ scalar_node *node_of(pack_graph *graph, tree value)
 	return &graph->nodes[gimple_uid(source)];
 }
 
-/* Returns NULL_TREE unless the target has such vectors, and likes their width. */
-tree lanes_type(const pack_graph *graph, tree scalar, bool is_unsigned)
-{
-	tree type = TREE_TYPE(scalar);
-	machine_mode widest = targetm.vectorize.preferred_simd_mode(SImode);
-
-	if (!is_whole_integer(type) || !VECTOR_MODE_P(widest) ||
-	    TYPE_PRECISION(type) * graph->lanes > constant_lower_bound(GET_MODE_BITSIZE(widest)))
-		return NULL_TREE;
-	type = build_vector_type(build_nonstandard_integer_type(TYPE_PRECISION(type), is_unsigned),
-				 graph->lanes);
-	return VECTOR_MODE_P(TYPE_MODE(type)) ? type : NULL_TREE;
-}
-
-/* Returns 0 for a statement that has no vector form. A shift's count stays scalar. */
-unsigned int nr_vector_operands(gimple *statement)
-{
-	ssa_op_iter at;
-	tree name;
-
-	if (!is_gimple_assign(statement))
-		return 0;
-	FOR_EACH_SSA_TREE_OPERAND(name, statement, at, SSA_OP_USE | SSA_OP_DEF)
-	if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
-		return 0;
-	switch (gimple_assign_rhs_code(statement)) {
-	case PLUS_EXPR:
-	case MINUS_EXPR:
-	case MULT_EXPR:
-	case MIN_EXPR:
-	case MAX_EXPR:
-	case BIT_AND_EXPR:
-	case BIT_IOR_EXPR:
-	case BIT_XOR_EXPR:
-		return 2;
-	case LSHIFT_EXPR:
-	case RSHIFT_EXPR:
-	case LROTATE_EXPR:
-	case RROTATE_EXPR:
-		return TREE_CODE(gimple_assign_rhs2(statement)) == INTEGER_CST;
-	case NEGATE_EXPR:
-	case BIT_NOT_EXPR:
-	case ABS_EXPR:
-	case ABSU_EXPR:
-CASE_CONVERT:
-		return 1;
-	default:
-		return 0;
-	}
-}
-
 static bool is_packable(const pack_graph *graph, const scalar_node *node)
 {
 	gimple *statement = node->statement;
 
 	return (node->origin || nr_vector_operands(statement)) &&
-	       lanes_type(graph, gimple_assign_lhs(statement)) &&
-	       lanes_type(graph, gimple_assign_rhs1(statement));
+	       lanes_type(graph->lanes, gimple_assign_lhs(statement)) &&
+	       lanes_type(graph->lanes, gimple_assign_rhs1(statement));
 }
 
 /* Sums and differences share a pack, as do loads from any address. */
@@ -128,17 +71,6 @@ static bool are_alike(const scalar_node *a, const scalar_node *b)
 	return gimple_num_ops(a->statement) == nr_vector_operands(a->statement) + 1 || a->origin ||
 	       tree_int_cst_equal(gimple_assign_rhs2(a->statement),
 				  gimple_assign_rhs2(b->statement));
-}
-
-bool depends_on_sign(gimple *statement)
-{
-	tree_code code = gimple_assign_rhs_code(statement);
-
-	if (CONVERT_EXPR_CODE_P(code))
-		return TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(statement))) >
-		       TYPE_PRECISION(TREE_TYPE(gimple_assign_rhs1(statement)));
-	return code == RSHIFT_EXPR || code == MIN_EXPR || code == MAX_EXPR || code == ABS_EXPR ||
-	       code == ABSU_EXPR;
 }
 
 /* Values from outside the block, then its own in order, then constants. */

@@ -116,7 +116,7 @@ static bool stores_a_result(pack_graph *graph, const scalar_node &node)
 	tree value = same_bits(gimple_assign_rhs1(node.statement));
 	const scalar_node *source = node_of(graph, value);
 
-	return source && lanes_type(graph, value) && nr_vector_operands(source->statement);
+	return source && lanes_type(graph->lanes, value) && nr_vector_operands(source->statement);
 }
 
 void seed_stores(pack_graph *graph)

@@ -197,6 +197,11 @@ basic_block new_block();
 /* Ends @block with a jump to @taken if the comparison holds; returns the block for when not. */
 basic_block branch(basic_block block, tree_code code, tree left, tree right, basic_block taken,
 		   int permille_taken);
+/* The same for a block that has a successor already, and is to keep it for when not. */
+void leave_if(basic_block block, tree_code code, tree left, tree right, basic_block taken,
+	      profile_probability probability);
+/* Computes any expression at the end of @block, with no signed overflow. */
+tree value_in(basic_block block, tree expression);
 void link_blocks(basic_block from, basic_block to);
 /* Calls @callee with cfun's own arguments, and returns what append_return() needs. */
 tree append_forwarding_call(basic_block block, tree callee);
@@ -285,6 +290,7 @@ unsigned int select_values();
 unsigned int version_disjoint_loops();
 unsigned int unroll_for_packing();
 unsigned int pack_blocks();
+unsigned int scan_loops();
 
 /* streams.cc: addresses. */
 

@@ -47,6 +47,8 @@ void add_rewrites(const char *plugin)
 		"reassoc");
 	insert_before(plugin, new rewrite_pass("sbo_pack", SBO_REWRITE_PACK, pack_blocks),
 		      "reassoc");
+	/* The vectoriser has taken what it can, and a value from the last iteration is in a PHI. */
+	insert_before(plugin, new rewrite_pass("sbo_scan", SBO_REWRITE_SCAN, scan_loops), "cunroll");
 }
 
 void report_rewrite(gimple *statement, const char *what)

@@ -180,10 +180,30 @@ static void print_float_loop(void)
 	puts("c[i] = x * 64; }");
 }
 
+/* Full-range data makes the guess of a scan wrong at times, and small data keeps it right. */
+static void print_recurrence(void)
+{
+	static const char *const inputs[] = {
+		"(T)a[i]", "(T)(a[i] & 15)", "(T)(b[i] >> 2)", "(T)job->scale", "(T)(a[i] != b[i])",
+		"(T)(a[i] < b[i] ? 2 : -1)", "(T)(c[i + 1] & 63)", "before", "(T)7",
+	};
+	const char *limit = below(2) ? "MIN" : "MAX";
+
+	printf("typedef %s T; %s *a = pa; %s *b = pb; T *c = pc, x = c[0], before = 1; uint32_t sum;\n"
+	       "for (int i = 1, n = job->length; i < n; i++) {\n",
+	       PICK(types), PICK(types), PICK(types));
+	for (int steps = 1 + below(4); steps--;)
+		if (below(2))
+			printf("x = (uint64_t)x %c %s;\n", "++-"[below(3)], PICK(inputs));
+		else
+			printf("{ T y = %s; x = %s(x, y); }\n", PICK(inputs), limit);
+	printf("before = %s; c[i] = x; }\nsum = (uint32_t)x + before;\n", below(2) ? "c[i]" : "b[i]");
+}
+
 int main(int argc, char **argv)
 {
 	static void (*const shapes[])(void) = { print_butterflies, print_butterflies, print_loop,
-						print_loop, print_float_loop };
+						print_loop, print_float_loop, print_recurrence, print_recurrence };
 
 	if (argc != 2)
 		errx(2, "usage: SEED");

@@ -71,6 +71,13 @@ packs_butterflies()
 	contains code "vpabsd.*$2"
 }
 
+scans()
+{
+	rewritten "$1" "$2" scan
+	contains notes 'sbo: recurrence vectorised'
+	contains code "vpm(in|ax)sd.*$3"
+}
+
 with_flags()
 {
 	FLAGS=$1
@@ -94,6 +101,9 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "pack vectorises butterflies for AVX2" packs_butterflies v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g packs_butterflies v4 zmm
 	check "the same with LTO" with_flags -flto packs_butterflies v3 ymm
+	check "scan vectorises an edit distance" scans edit_row v3 ymm
+	check "scan falls back where its sums overflow" scans best_path v3 ymm
+	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm
 	check "sanitized code is not rewritten" leaves_sanitized_code
 	compare_kernels 1 3
 fi

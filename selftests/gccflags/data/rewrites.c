@@ -167,10 +167,55 @@ static void test_pack(void)
 	print_digest(block, sizeof(block));
 }
 
+/* The next row of an edit distance, in place. */
+APART int edit_row(int *row, const char *text, char letter, int length)
+{
+	int diagonal = row[0]++;
+
+	for (int i = 1; i <= length; i++) {
+		int above = row[i], best = diagonal + (text[i - 1] != letter);
+
+		if (above + 1 < best)
+			best = above + 1;
+		if (row[i - 1] + 1 < best)
+			best = row[i - 1] + 1;
+		row[i] = best;
+		diagonal = above;
+	}
+	return row[length];
+}
+
+APART void best_path(int *best, const int *step, const int *fresh, int length)
+{
+	for (int i = 1; i < length; i++)
+		best[i] = best[i - 1] + step[i] > fresh[i] ? best[i - 1] + step[i] : fresh[i];
+}
+
+static void test_scan(void)
+{
+	static int row[LENGTH + 1], step[LENGTH], fresh[LENGTH];
+	static char text[LENGTH];
+
+	for (int i = 0; i < LENGTH; i++) {
+		text[i] = noise() % 4;
+		row[i + 1] = i + 1;
+		/* No path overflows, but the sum of a few of the later steps does. */
+		step[i] = i > LENGTH / 2 ? -1000000000 : (int)(noise() % 9) - 4;
+		fresh[i] = noise() % 20;
+	}
+	for (int i = 0; i < LENGTH; i++)
+		printf("%d\n", edit_row(row, text, noise() % 4, LENGTH - i));
+	for (int length = 0; length <= LENGTH; length++) {
+		best_path(row, step, fresh, length);
+		print_digest(row, sizeof(row));
+	}
+}
+
 int main(void)
 {
 	test_disjoint();
 	test_select();
 	test_pack();
+	test_scan();
 	return 0;
 }

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+/* Writes the body of a scan's vector loop. Each function returns NULL_TREE where it cannot. */
+
+#include "scan.h"
+
+static tree vector_of(const recurrence *found, scan_code *code, tree scalar);
+
+static tree splat(scan_code *code, tree type, tree scalar)
+{
+	tree element = CONSTANT_CLASS_P(scalar) ?
+			       fold_convert(TREE_TYPE(type), scalar) :
+			       emit(&code->compute, build1(NOP_EXPR, TREE_TYPE(type), scalar), 0);
+
+	return emit(&code->compute, build_vector_from_val(type, element), 0);
+}
+
+/* Moves @vector up by @distance lanes, and fills the gap from the top of @below. */
+static tree shift_in(scan_code *code, tree below, tree vector, unsigned int distance)
+{
+	unsigned int choice[MAX_LANES] = {};
+
+	for (unsigned int i = 0; i < code->lanes; i++)
+		choice[i] = code->lanes + i - distance;
+	return shuffle(&code->compute, below, vector, choice);
+}
+
+static tree last_iteration(const scan_code *code, gphi *phi)
+{
+	for (auto delayed : code->delayed)
+		if (delayed.first == phi)
+			return delayed.second;
+	return NULL_TREE;
+}
+
+static tree vector_place(scan_code *code, data_reference_p access, tree type)
+{
+	tree offset = size_binop(PLUS_EXPR, fold_convert(sizetype, DR_OFFSET(access)),
+				 fold_convert(sizetype, DR_INIT(access)));
+	gimple_seq statements = NULL;
+
+	offset = size_binop(PLUS_EXPR, offset,
+			    size_binop(MULT_EXPR, code->done, fold_convert(sizetype, DR_STEP(access))));
+
+	tree address = fold_build_pointer_plus(DR_BASE_ADDRESS(access), offset);
+
+	mark_addressable(DR_REF(access));
+	address = force_gimple_operand(unshare_expr(address), &statements, true, NULL_TREE);
+	gimple_seq_add_seq_without_update(&code->compute.statements, statements);
+	return build2(MEM_REF, build_aligned_type(type, BITS_PER_UNIT), address,
+		      build_int_cst(reference_alias_ptr_type(DR_REF(access)), 0));
+}
+
+/* All ones in each lane of @type where @test holds. */
+static tree mask_of(const recurrence *found, scan_code *code, tree test, tree type)
+{
+	if (TREE_CODE(test) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(test)))
+		test = gimple_assign_rhs_to_tree(SSA_NAME_DEF_STMT(test));
+	if (!COMPARISON_CLASS_P(test))
+		return NULL_TREE;
+
+	emitter *out = &code->compute;
+	tree first = TREE_OPERAND(test, 0);
+	tree left = vector_of(found, code, first);
+	tree right = vector_of(found, code, TREE_OPERAND(test, 1));
+
+	if (!left || !right)
+		return NULL_TREE;
+
+	tree wide = lanes_type(code->lanes, first, false);
+
+	left = view_for(out, first, left);
+	right = view_for(out, first, right);
+	test = emit(out, build2(TREE_CODE(test), truth_type_for(TREE_TYPE(left)), left, right),
+		    VECTOR_COST);
+	test = build3(VEC_COND_EXPR, wide, test, build_minus_one_cst(wide), build_zero_cst(wide));
+	return convert_lanes(out, type, emit(out, test, VECTOR_COST));
+}
+
+static tree blend(const recurrence *found, scan_code *code, tree test, tree yes, tree no)
+{
+	emitter *out = &code->compute;
+
+	yes = vector_of(found, code, yes);
+	no = vector_of(found, code, no);
+
+	tree mask = yes && no ? mask_of(found, code, test, TREE_TYPE(yes)) : NULL_TREE;
+
+	if (!mask)
+		return NULL_TREE;
+	return operate(out, BIT_XOR_EXPR, no,
+		       operate(out, BIT_AND_EXPR, mask, operate(out, BIT_XOR_EXPR, yes, no)));
+}
+
+static tree compute_lanes(const recurrence *found, scan_code *code, gassign *statement, tree type)
+{
+	tree first = gimple_assign_rhs1(statement), scalar = TREE_TYPE(gimple_assign_lhs(statement));
+	tree operands[2] = {};
+
+	for (data_reference_p access : found->accesses)
+		if (DR_STMT(access) == statement)
+			return emit(&code->compute, vector_place(code, access, type), VECTOR_COST);
+	if (gimple_assign_ssa_name_copy_p(statement))
+		return vector_of(found, code, first);
+	if (gimple_assign_rhs_code(statement) == COND_EXPR)
+		return blend(found, code, first, gimple_assign_rhs2(statement),
+			     gimple_assign_rhs3(statement));
+	if (gimple_assign_cast_p(statement) && TREE_CODE(TREE_TYPE(first)) == BOOLEAN_TYPE &&
+	    TYPE_UNSIGNED(TREE_TYPE(first)))
+		return blend(found, code, first, build_one_cst(scalar), build_zero_cst(scalar));
+	for (unsigned int i = 0; i < nr_vector_operands(statement); i++)
+		if (!(operands[i] = vector_of(found, code, gimple_op(statement, i + 1))))
+			return NULL_TREE;
+	return operands[0] ? operate_like(&code->compute, statement, operands[0], operands[1]) :
+			     NULL_TREE;
+}
+
+static tree vector_of(const recurrence *found, scan_code *code, tree scalar)
+{
+	tree type = lanes_type(code->lanes, scalar), vector = NULL_TREE;
+
+	if (!type)
+		return NULL_TREE;
+	if (expr_invariant_in_loop_p(found->loop, scalar))
+		return splat(code, type, scalar);
+	if (tree *known = code->vectors.get(scalar))
+		return *known;
+
+	gimple *source = SSA_NAME_DEF_STMT(scalar);
+
+	/* A second recurrence finds this, and fails. */
+	code->vectors.put(scalar, NULL_TREE);
+	if (gphi *phi = dyn_cast<gphi *>(source)) {
+		tree below = last_iteration(code, phi);
+
+		vector = below ? vector_of(found, code, next_value(phi)) : NULL_TREE;
+		vector = vector ? shift_in(code, below, vector, 1) : NULL_TREE;
+	} else if (gassign *statement = dyn_cast<gassign *>(source)) {
+		vector = compute_lanes(found, code, statement, type);
+	}
+	code->vectors.put(scalar, vector);
+	return vector;
+}
+
+/* Takes x to x + step, or if there is a bound, to the limit of that and the bound. */
+struct scan_steps {
+	tree step, bound;
+};
+
+static bool gather_steps(const recurrence *found, scan_code *code, scan_steps *steps)
+{
+	emitter *out = &code->compute;
+	tree x = gimple_phi_result(found->carried);
+
+	*steps = { splat(code, lanes_type(code->lanes, x), integer_zero_node), NULL_TREE };
+	for (gimple *link : found->chain) {
+		tree_code operation = gimple_assign_rhs_code(link);
+		tree other = gimple_assign_rhs2(link) == x ? gimple_assign_rhs1(link) :
+							     gimple_assign_rhs2(link);
+
+		x = gimple_assign_lhs(link);
+		if (!other)
+			continue;
+		if (!(other = vector_of(found, code, other)))
+			return false;
+		if (operation == PLUS_EXPR || operation == MINUS_EXPR)
+			steps->step = operate(out, operation, steps->step, other);
+		else if (!steps->bound) {
+			steps->bound = other;
+			continue;
+		}
+		if (steps->bound)
+			steps->bound = operate_like(out, link, steps->bound, other);
+	}
+	return true;
+}
+
+static tree guess_results(const recurrence *found, scan_code *code, scan_steps steps)
+{
+	emitter *out = &code->compute;
+	tree zero = splat(code, TREE_TYPE(steps.step), integer_zero_node);
+	tree start = last_iteration(code, found->carried);
+	unsigned int choice[MAX_LANES] = {};
+
+	for (unsigned int distance = 1; distance < code->lanes; distance *= 2) {
+		if (steps.bound) {
+			tree reached = operate(out, PLUS_EXPR, steps.step,
+					       shift_in(code, steps.bound, steps.bound, distance));
+
+			reached = operate_like(out, found->limit, steps.bound, reached);
+			for (unsigned int i = 0; i < code->lanes; i++)
+				choice[i] = i < distance ? i : code->lanes + i;
+			steps.bound = shuffle(out, steps.bound, reached, choice);
+		}
+		steps.step =
+			operate(out, PLUS_EXPR, steps.step, shift_in(code, zero, steps.step, distance));
+	}
+	for (unsigned int &lane : choice)
+		lane = code->lanes - 1;
+
+	tree guess = operate(out, PLUS_EXPR, shuffle(out, start, start, choice), steps.step);
+
+	return steps.bound ? operate_like(out, found->limit, guess, steps.bound) : guess;
+}
+
+bool emit_scan(const recurrence *found, scan_code *code)
+{
+	scan_steps steps;
+
+	if (!last_iteration(code, found->carried) || !gather_steps(found, code, &steps))
+		return false;
+
+	tree guess = guess_results(found, code, steps);
+
+	code->vectors.put(gimple_phi_result(found->carried),
+			  shift_in(code, last_iteration(code, found->carried), guess, 1));
+
+	tree result = vector_of(found, code, next_value(found->carried));
+
+	if (!result)
+		return false;
+	code->wrong = fold_lanes(&code->compute, BIT_IOR_EXPR,
+				 operate(&code->compute, BIT_XOR_EXPR, result, guess));
+	/* It is the same, and is ready sooner. */
+	code->vectors.put(next_value(found->carried), guess);
+	for (auto delayed : code->delayed) {
+		tree next = vector_of(found, code, next_value(delayed.first));
+
+		if (!next)
+			return false;
+		code->vectors.put(next_value(delayed.first), next);
+	}
+	for (data_reference_p access : found->accesses) {
+		if (DR_IS_READ(access))
+			continue;
+
+		tree value = vector_of(found, code, gimple_assign_rhs1(DR_STMT(access)));
+
+		if (!value)
+			return false;
+		gimple_seq_add_stmt_without_update(
+			&code->stores.statements,
+			gimple_build_assign(vector_place(code, access, TREE_TYPE(value)), value));
+	}
+	return true;
+}
