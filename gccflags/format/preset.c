@@ -88,13 +88,15 @@ static void read_rewrites(struct sbo_text *text, struct sbo_preset *preset)
 			preset->rewrites |= SBO_REWRITE_DISJOINT;
 		else if (!strcasecmp(name, "select"))
 			preset->rewrites |= SBO_REWRITE_SELECT;
+		else if (!strcasecmp(name, "divert"))
+			preset->rewrites |= SBO_REWRITE_DIVERT;
 		else if (!strcasecmp(name, "pack"))
 			preset->rewrites |= SBO_REWRITE_PACK;
 		else if (!strcasecmp(name, "scan"))
 			preset->rewrites |= SBO_REWRITE_SCAN;
 		else
 			sbo_text_fail(text,
-				      "there is no rewrite '%s'; use disjoint, select, pack or scan",
+				      "there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
 				      name);
 	}
 }

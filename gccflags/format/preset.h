@@ -26,6 +26,7 @@ enum sbo_rewrite {
 	SBO_REWRITE_SELECT = 1 << 1,
 	SBO_REWRITE_PACK = 1 << 2,
 	SBO_REWRITE_SCAN = 1 << 3,
+	SBO_REWRITE_DIVERT = 1 << 4,
 };
 
 /**

@@ -61,13 +61,18 @@
 #include "tree-data-ref.h"
 #include "cfgexpand.h"
 
-/* These are from optabs-tree.h, which needs a header that GCC does not install. */
+/* These are from optabs.h and optabs-tree.h, which need a header that GCC does not install. */
+enum can_compare_purpose {
+	ccp_jump
+};
+
 enum optab_subtype {
 	optab_default,
 	optab_scalar,
 	optab_vector
 };
 
+bool can_compare_p(rtx_code code, machine_mode mode, can_compare_purpose purpose);
 bool target_supports_op_p(tree type, tree_code code, optab_subtype subtype);
 bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code *direct);
 

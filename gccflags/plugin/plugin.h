@@ -283,6 +283,7 @@ void specialize(cgraph_node *node, const sbo_profile_function *profile);
 /* rewrites.cc: the passes that a preset can add. */
 
 void add_rewrites(const char *plugin);
+bool wants_rewrite(function *fn, unsigned int rewrites);
 /* Tells -fopt-info. */
 void report_rewrite(gimple *statement, const char *what);
 

@@ -6,6 +6,13 @@
 
 #include "plugin.h"
 
+bool wants_rewrite(function *fn, unsigned int rewrites)
+{
+	tree wanted = lookup_attribute(ATTRIBUTE_VERSION, DECL_ATTRIBUTES(fn->decl));
+
+	return wanted && (tree_to_uhwi(TREE_VALUE(TREE_VALUE(wanted))) & rewrites);
+}
+
 struct rewrite_pass : gimple_opt_pass {
 	unsigned int rewrite;
 	unsigned int (*run)();
@@ -20,9 +27,7 @@ struct rewrite_pass : gimple_opt_pass {
 	/* Where any statement may throw or return twice, none can be moved. */
 	bool gate(function *fn) override
 	{
-		tree wanted = lookup_attribute(ATTRIBUTE_VERSION, DECL_ATTRIBUTES(fn->decl));
-
-		return wanted && (tree_to_uhwi(TREE_VALUE(TREE_VALUE(wanted))) & rewrite) &&
+		return wants_rewrite(fn, rewrite) &&
 		       !fn->can_throw_non_call_exceptions && !fn->calls_setjmp &&
 		       !fn->has_nonlocal_label && !flag_trapv && !flag_sanitize;
 	}
@@ -38,7 +43,7 @@ void add_rewrites(const char *plugin)
 	insert_before(plugin, new rewrite_pass("sbo_unroll", SBO_REWRITE_PACK, unroll_for_packing),
 		      "cunrolli");
 	/* GCC has by now found the minima and maxima, and has not yet copied any branch's arms. */
-	insert_before(plugin, new rewrite_pass("sbo_select", SBO_REWRITE_SELECT, select_values),
+	insert_before(plugin, new rewrite_pass("sbo_select", SBO_REWRITE_SELECT | SBO_REWRITE_DIVERT, select_values),
 		      "sra");
 	/* Loops are rotated, and sums still have the shape that their author gave them. */
 	insert_before(

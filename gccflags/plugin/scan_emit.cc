@@ -14,13 +14,13 @@ static tree splat(scan_code *code, tree type, tree scalar)
 	return emit(&code->compute, build_vector_from_val(type, element), 0);
 }
 
-/* Moves @vector up by @distance lanes, and fills the gap from the top of @below. */
-static tree shift_in(scan_code *code, tree below, tree vector, unsigned int distance)
+/* Moves @vector up by one lane, and fills the gap from the top of @below. */
+static tree shift_in(scan_code *code, tree below, tree vector)
 {
 	unsigned int choice[MAX_LANES] = {};
 
 	for (unsigned int i = 0; i < code->lanes; i++)
-		choice[i] = code->lanes + i - distance;
+		choice[i] = code->lanes + i - 1;
 	return shuffle(&code->compute, below, vector, choice);
 }
 
@@ -133,7 +133,7 @@ static tree vector_of(const recurrence *found, scan_code *code, tree scalar)
 		tree below = last_iteration(code, phi);
 
 		vector = below ? vector_of(found, code, next_value(phi)) : NULL_TREE;
-		vector = vector ? shift_in(code, below, vector, 1) : NULL_TREE;
+		vector = vector ? shift_in(code, below, vector) : NULL_TREE;
 	} else if (gassign *statement = dyn_cast<gassign *>(source)) {
 		vector = compute_lanes(found, code, statement, type);
 	}
@@ -174,32 +174,57 @@ static bool gather_steps(const recurrence *found, scan_code *code, scan_steps *s
 	return true;
 }
 
+/* In each block of twice @half lanes, the upper half comes to follow the whole lower half. */
+static scan_steps join_halves(const recurrence *found, scan_code *code, scan_steps steps,
+			      unsigned int half)
+{
+	unsigned int lower_end[MAX_LANES] = {}, upper_half[MAX_LANES] = {};
+	emitter *out = &code->compute;
+	tree step = steps.step, bound = steps.bound;
+
+	for (unsigned int i = 0; i < code->lanes; i++) {
+		lower_end[i] = (i & -(2 * half)) + half - 1;
+		upper_half[i] = i & half ? code->lanes + i : i;
+	}
+	if (bound) {
+		tree reached = operate(out, PLUS_EXPR, step, shuffle(out, bound, bound, lower_end));
+
+		bound = shuffle(out, bound, operate_like(out, found->limit, bound, reached),
+				upper_half);
+	}
+	return { shuffle(out, step, operate(out, PLUS_EXPR, step, shuffle(out, step, step, lower_end)),
+			 upper_half),
+		 bound };
+}
+
+/* Sklansky's scan, most of whose shuffles stay within 128 bits, where they are cheap. */
 static tree guess_results(const recurrence *found, scan_code *code, scan_steps steps)
 {
 	emitter *out = &code->compute;
-	tree zero = splat(code, TREE_TYPE(steps.step), integer_zero_node);
 	tree start = last_iteration(code, found->carried);
-	unsigned int choice[MAX_LANES] = {};
+	unsigned int choice[MAX_LANES];
 
-	for (unsigned int distance = 1; distance < code->lanes; distance *= 2) {
-		if (steps.bound) {
-			tree reached = operate(out, PLUS_EXPR, steps.step,
-					       shift_in(code, steps.bound, steps.bound, distance));
-
-			reached = operate_like(out, found->limit, steps.bound, reached);
-			for (unsigned int i = 0; i < code->lanes; i++)
-				choice[i] = i < distance ? i : code->lanes + i;
-			steps.bound = shuffle(out, steps.bound, reached, choice);
-		}
-		steps.step =
-			operate(out, PLUS_EXPR, steps.step, shift_in(code, zero, steps.step, distance));
-	}
+	for (unsigned int half = 1; half < code->lanes; half *= 2)
+		steps = join_halves(found, code, steps, half);
 	for (unsigned int &lane : choice)
 		lane = code->lanes - 1;
 
 	tree guess = operate(out, PLUS_EXPR, shuffle(out, start, start, choice), steps.step);
 
 	return steps.bound ? operate_like(out, found->limit, guess, steps.bound) : guess;
+}
+
+/* Returns a value that is zero if the two are equal. */
+static tree differences(emitter *out, tree left, tree right)
+{
+	tree bits = operate(out, BIT_XOR_EXPR, left, right);
+	HOST_WIDE_INT words = int_size_in_bytes(TREE_TYPE(bits)) / UNITS_PER_WORD;
+
+	if (can_compare_p(NE, TYPE_MODE(TREE_TYPE(bits)), ccp_jump))
+		return bits;
+	if (words > 1)
+		bits = view_as(out, build_vector_type(uint64_type_node, words), bits);
+	return fold_lanes(out, BIT_IOR_EXPR, bits);
 }
 
 bool emit_scan(const recurrence *found, scan_code *code)
@@ -212,14 +237,13 @@ bool emit_scan(const recurrence *found, scan_code *code)
 	tree guess = guess_results(found, code, steps);
 
 	code->vectors.put(gimple_phi_result(found->carried),
-			  shift_in(code, last_iteration(code, found->carried), guess, 1));
+			  shift_in(code, last_iteration(code, found->carried), guess));
 
 	tree result = vector_of(found, code, next_value(found->carried));
 
 	if (!result)
 		return false;
-	code->wrong = fold_lanes(&code->compute, BIT_IOR_EXPR,
-				 operate(&code->compute, BIT_XOR_EXPR, result, guess));
+	code->wrong = differences(&code->compute, result, guess);
 	/* It is the same, and is ready sooner. */
 	code->vectors.put(next_value(found->carried), guess);
 	for (auto delayed : code->delayed) {

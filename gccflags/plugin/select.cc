@@ -2,8 +2,10 @@
 /*
  * The select rewrite: runs both arms of a short branch, and selects the results. GCC does
  * this only for statements that cannot trap. Here the arm that should not have run gets
- * harmless operands instead: zero for floating point, so that it raises no exception,
- * and a scratch variable in place of memory, so that it neither faults nor races.
+ * harmless operands instead: zero for floating point, so that it raises no exception.
+ *
+ * The divert rewrite does the same with loads and stores too. Out of turn they go to a
+ * scratch variable, so that they neither fault nor race.
  */
 
 #include "plugin.h"
@@ -215,7 +217,7 @@ static bool should_select(const diamond *shape)
 		return false;
 	/* A selected address would stop the vectoriser, which can update an element by itself. */
 	if (survey.has_memory)
-		return even && survey.has_new_memory && profile_status_for_fn(cfun) == PROFILE_READ;
+		return even && survey.has_new_memory && wants_rewrite(cfun, SBO_REWRITE_DIVERT) && profile_status_for_fn(cfun) == PROFILE_READ;
 	/* However rare, a branch on floating point keeps a loop from the vectoriser. */
 	return even || (survey.has_floats && head->loop_father->num && !head->loop_father->inner);
 }

@@ -58,13 +58,13 @@ train()
 # Every function gets every rewrite, with and without a profile, at each vector width.
 build_rewritten()
 {
-	versions=base,narrow,guided,wide
+	versions=base,narrow,guided,plain,wide
 	train "$@" && "$OUT/helper_plan_all" dumps/* || return
 	{
 		printf 'sbo-plan 1\nprofiles all.profile\n'
 		sed -n 's/^function \([^ ]*\) .*/\1/p' all.profile | while read -r symbol; do
 			printf '%s\n' "function $symbol" 'version narrow o3 bold' \
-				'version guided v3 bold profile training' 'version wide v4 bold'
+				'version guided v3 bold branchless profile training' 'version plain v3 bold' 'version wide v4 bold'
 		done
 	} >all.plan
 	sbo-cc -o versioned -fchecking -fmultiver_plan="$PWD/all.plan" "$@"

@@ -75,7 +75,7 @@ static void print_operation(int kind, int stage, int lane, int partner, int bits
 
 static void print_butterflies(void)
 {
-	int lanes = 4 << below(4), row = 2 << below(4), stages = 1 + below(5);
+	int lanes = 8 << below(3), row = 2 << below(4), stages = 4 + below(6);
 	int ending = 1 + below(7), early = below(3) ? -1 : below(lanes);
 
 	printf("typedef uint%d_t U; %s *a = pa; %s *b = pb; U sum = 0;\n", below(6) ? 32 : 64,
@@ -87,11 +87,11 @@ static void print_butterflies(void)
 	}
 	for (int stage = 0; stage < stages; stage++) {
 		int kind = below(12), distance = 1 + below(lanes - 1), bits = 1 + below(7);
-		const char *type = below(3) ? "U" : PICK(types);
+		const char *type = below(5) ? "U" : PICK(types);
 
 		for (int i = 0; i < lanes; i++) {
 			printf("%s v%d_%d = ", type, stage + 1, i);
-			print_operation(below(80) ? kind : below(12), stage, i, i ^ distance, bits);
+			print_operation(below(400) ? kind : below(12), stage, i, i ^ distance, bits);
 			puts(";");
 		}
 	}
