@@ -95,9 +95,10 @@ static void read_rewrites(struct sbo_text *text, struct sbo_preset *preset)
 		else if (!strcasecmp(name, "scan"))
 			preset->rewrites |= SBO_REWRITE_SCAN;
 		else
-			sbo_text_fail(text,
-				      "there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
-				      name);
+			sbo_text_fail(
+				text,
+				"there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
+				name);
 	}
 }
 

@@ -92,8 +92,7 @@ static bool admit_invariant(hoisting *work, gimple *statement)
 
 	if (!result || TREE_CODE(result) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result))
 		return false;
-	FOR_EACH_SSA_TREE_OPERAND(used, statement, at, SSA_OP_USE)
-	{
+	FOR_EACH_SSA_TREE_OPERAND(used, statement, at, SSA_OP_USE) {
 		if (!expr_invariant_in_loop_p(work->loop, used))
 			return false;
 		doubtful |= bitmap_bit_p(work->doubtful, (int)SSA_NAME_VERSION(used));

@@ -33,8 +33,8 @@ unsigned int nr_vector_operands(gimple *statement)
 	if (!is_gimple_assign(statement))
 		return 0;
 	FOR_EACH_SSA_TREE_OPERAND(name, statement, at, SSA_OP_USE | SSA_OP_DEF)
-	if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
-		return 0;
+		if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
+			return 0;
 	switch (gimple_assign_rhs_code(statement)) {
 	case PLUS_EXPR:
 	case MINUS_EXPR:
@@ -157,9 +157,23 @@ static tree rotate_lanes(emitter *out, tree_code code, tree vector, tree count)
 	return operate(out, BIT_IOR_EXPR, high, low);
 }
 
+/* Where the target lacks ABSU_EXPR, GCC 12 takes its lanes as unsigned, and so drops it. */
+static tree magnitude(emitter *out, tree type, tree vector)
+{
+	if (target_supports_op_p(TREE_TYPE(vector), ABSU_EXPR, optab_vector))
+		return emit(out, build1(ABSU_EXPR, type, vector), VECTOR_COST);
+
+	tree top_bit = build_int_cst(integer_type_node, element_precision(type) - 1);
+	tree sign = view_as(out, type, operate(out, RSHIFT_EXPR, vector, top_bit));
+
+	return operate(out, MINUS_EXPR,
+		       operate(out, BIT_XOR_EXPR, view_as(out, type, vector), sign), sign);
+}
+
 tree view_for(emitter *out, tree scalar, tree vector)
 {
-	return view_as(out, lanes_type(count_lanes(vector), scalar, TYPE_UNSIGNED(TREE_TYPE(scalar))),
+	return view_as(out,
+		       lanes_type(count_lanes(vector), scalar, TYPE_UNSIGNED(TREE_TYPE(scalar))),
 		       vector);
 }
 
@@ -179,8 +193,7 @@ tree operate_like(emitter *out, gimple *scalar, tree left, tree right)
 		return rotate_lanes(out, code, left, right);
 	if (code != ABS_EXPR && code != ABSU_EXPR)
 		return view_as(out, type, operate(out, code, left, right));
-	return TYPE_UNSIGNED(TREE_TYPE(left)) ? left :
-						emit(out, build1(ABSU_EXPR, type, left), VECTOR_COST);
+	return TYPE_UNSIGNED(TREE_TYPE(left)) ? left : magnitude(out, type, left);
 }
 
 tree part_of(emitter *out, tree vector, tree type, unsigned int index)

@@ -70,14 +70,13 @@ static void use_extraction(const pack_graph *graph, tree scalar, tree extracted)
 	use_operand_p use;
 	gimple *user;
 
-	FOR_EACH_IMM_USE_STMT(user, users, scalar)
-	{
+	FOR_EACH_IMM_USE_STMT(user, users, scalar) {
 		if (is_gimple_debug(user) ||
 		    (gimple_bb(user) == graph->block && !is_a<gphi *>(user) &&
 		     graph->nodes[gimple_uid(user)].replaced))
 			continue;
 		FOR_EACH_IMM_USE_ON_STMT(use, users)
-		SET_USE(use, extracted);
+			SET_USE(use, extracted);
 		update_stmt(user);
 	}
 }
@@ -214,7 +213,8 @@ unsigned int unroll_for_packing()
 	tree variable;
 
 	FOR_EACH_LOCAL_DECL(cfun, i, variable)
-	has_array |= TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE && !is_global_var(variable);
+		has_array |=
+			TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE && !is_global_var(variable);
 	if (!has_array || !has_loop(cfun))
 		return 0;
 	loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);

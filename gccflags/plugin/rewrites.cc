@@ -27,9 +27,9 @@ struct rewrite_pass : gimple_opt_pass {
 	/* Where any statement may throw or return twice, none can be moved. */
 	bool gate(function *fn) override
 	{
-		return wants_rewrite(fn, rewrite) &&
-		       !fn->can_throw_non_call_exceptions && !fn->calls_setjmp &&
-		       !fn->has_nonlocal_label && !flag_trapv && !flag_sanitize;
+		return wants_rewrite(fn, rewrite) && !fn->can_throw_non_call_exceptions &&
+		       !fn->calls_setjmp && !fn->has_nonlocal_label && !flag_trapv &&
+		       !flag_sanitize;
 	}
 
 	unsigned int execute(function *) override
@@ -43,7 +43,9 @@ void add_rewrites(const char *plugin)
 	insert_before(plugin, new rewrite_pass("sbo_unroll", SBO_REWRITE_PACK, unroll_for_packing),
 		      "cunrolli");
 	/* GCC has by now found the minima and maxima, and has not yet copied any branch's arms. */
-	insert_before(plugin, new rewrite_pass("sbo_select", SBO_REWRITE_SELECT | SBO_REWRITE_DIVERT, select_values),
+	insert_before(plugin,
+		      new rewrite_pass("sbo_select", SBO_REWRITE_SELECT | SBO_REWRITE_DIVERT,
+				       select_values),
 		      "sra");
 	/* Loops are rotated, and sums still have the shape that their author gave them. */
 	insert_before(
@@ -53,7 +55,8 @@ void add_rewrites(const char *plugin)
 	insert_before(plugin, new rewrite_pass("sbo_pack", SBO_REWRITE_PACK, pack_blocks),
 		      "reassoc");
 	/* The vectoriser has taken what it can, and a value from the last iteration is in a PHI. */
-	insert_before(plugin, new rewrite_pass("sbo_scan", SBO_REWRITE_SCAN, scan_loops), "cunroll");
+	insert_before(plugin, new rewrite_pass("sbo_scan", SBO_REWRITE_SCAN, scan_loops),
+		      "cunroll");
 }
 
 void report_rewrite(gimple *statement, const char *what)

@@ -41,7 +41,8 @@ static bool find_chain(recurrence *found, gphi *phi)
 	hash_map<tree, tree> parents;
 
 	parents.put(x, NULL_TREE);
-	for (gimple_stmt_iterator at = gsi_start_bb(gimple_bb(phi)); !gsi_end_p(at); gsi_next(&at)) {
+	for (gimple_stmt_iterator at = gsi_start_bb(gimple_bb(phi)); !gsi_end_p(at);
+	     gsi_next(&at)) {
 		gimple *statement = gsi_stmt(at);
 
 		for (unsigned int i = 1; is_gimple_assign(statement) && !gimple_vuse(statement) &&
@@ -68,7 +69,8 @@ static bool can_pass(const recurrence *found, data_reference_p store, data_refer
 	if (!move_together(&DR_INNERMOST(store), &DR_INNERMOST(other)))
 		return !dr_may_alias_p(store, other, found->loop);
 	if (tree_int_cst_equal(DR_INIT(store), DR_INIT(other)))
-		return DR_IS_WRITE(other) || gimple_uid(DR_STMT(other)) < gimple_uid(DR_STMT(store));
+		return DR_IS_WRITE(other) ||
+		       gimple_uid(DR_STMT(other)) < gimple_uid(DR_STMT(store));
 	return DR_IS_READ(other) &&
 	       wi::to_offset(DR_INIT(other)) >=
 		       wi::to_offset(DR_INIT(store)) + wi::to_offset(DR_STEP(store));
@@ -90,8 +92,8 @@ static bool add_array_access(recurrence *found, gimple *statement)
 	    !tree_int_cst_equal(address.step, TYPE_SIZE_UNIT(TREE_TYPE(place))))
 		return false;
 	gimple_set_uid(statement, found->accesses.length());
-	found->accesses.safe_push(create_data_ref(loop_preheader_edge(found->loop), found->loop, place,
-						  statement, is_read, false));
+	found->accesses.safe_push(create_data_ref(loop_preheader_edge(found->loop), found->loop,
+						  place, statement, is_read, false));
 	return true;
 }
 
@@ -172,17 +174,19 @@ static void resume_scalars(class loop *loop, const scan_code *code)
 		tree distance = fold_build2(MULT_EXPR, bits, fold_convert(bits, code->done),
 					    fold_convert(bits, counter.step));
 
-		starts.safe_push({ at.phi(), POINTER_TYPE_P(type) ?
-						     fold_build_pointer_plus(counter.base, distance) :
-						     fold_build2(PLUS_EXPR, bits,
-								 fold_convert(bits, counter.base),
-								 distance) });
+		starts.safe_push(
+			{ at.phi(),
+			  POINTER_TYPE_P(type) ?
+				  fold_build_pointer_plus(counter.base, distance) :
+				  fold_build2(PLUS_EXPR, bits, fold_convert(bits, counter.base),
+					      distance) });
 	}
 	for (auto delayed : code->delayed) {
 		emitter out = {};
 		tree element = TREE_TYPE(TREE_TYPE(delayed.second));
 
-		starts.safe_push({ delayed.first, part_of(&out, delayed.second, element, code->lanes - 1) });
+		starts.safe_push(
+			{ delayed.first, part_of(&out, delayed.second, element, code->lanes - 1) });
 		append_statements(entry->src, out.statements);
 	}
 	for (auto start : starts) {
@@ -197,7 +201,8 @@ static void resume_scalars(class loop *loop, const scan_code *code)
 static void install_scan(class loop *loop, scan_code *code)
 {
 	basic_block before = loop_preheader_edge(loop)->src;
-	tree latch_runs = value_in(before, fold_convert(sizetype, number_of_latch_executions(loop)));
+	tree latch_runs =
+		value_in(before, fold_convert(sizetype, number_of_latch_executions(loop)));
 	basic_block head = split_edge(loop_preheader_edge(loop));
 	basic_block body = split_edge(single_succ_edge(head));
 	basic_block latch = split_edge(single_succ_edge(body));
@@ -259,7 +264,8 @@ static bool try_scan(const recurrence *found, unsigned int lanes)
 	}
 	/* Folding looks at where an operand comes from, and their PHIs do not exist yet. */
 	SSA_NAME_DEF_STMT(code.done) = gimple_build_nop();
-	if (possible && emit_scan(found, &code) && code.compute.cost < (int)lanes * RECURRENCE_COST) {
+	if (possible && emit_scan(found, &code) &&
+	    code.compute.cost < (int)lanes * RECURRENCE_COST) {
 		report_rewrite(found->chain[0], "recurrence vectorised");
 		install_scan(loop, &code);
 		return true;

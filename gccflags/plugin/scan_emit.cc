@@ -38,8 +38,9 @@ static tree vector_place(scan_code *code, data_reference_p access, tree type)
 				 fold_convert(sizetype, DR_INIT(access)));
 	gimple_seq statements = NULL;
 
-	offset = size_binop(PLUS_EXPR, offset,
-			    size_binop(MULT_EXPR, code->done, fold_convert(sizetype, DR_STEP(access))));
+	offset = size_binop(
+		PLUS_EXPR, offset,
+		size_binop(MULT_EXPR, code->done, fold_convert(sizetype, DR_STEP(access))));
 
 	tree address = fold_build_pointer_plus(DR_BASE_ADDRESS(access), offset);
 
@@ -93,7 +94,8 @@ static tree blend(const recurrence *found, scan_code *code, tree test, tree yes,
 
 static tree compute_lanes(const recurrence *found, scan_code *code, gassign *statement, tree type)
 {
-	tree first = gimple_assign_rhs1(statement), scalar = TREE_TYPE(gimple_assign_lhs(statement));
+	tree first = gimple_assign_rhs1(statement),
+	     scalar = TREE_TYPE(gimple_assign_lhs(statement));
 	tree operands[2] = {};
 
 	for (data_reference_p access : found->accesses)
@@ -192,7 +194,8 @@ static scan_steps join_halves(const recurrence *found, scan_code *code, scan_ste
 		bound = shuffle(out, bound, operate_like(out, found->limit, bound, reached),
 				upper_half);
 	}
-	return { shuffle(out, step, operate(out, PLUS_EXPR, step, shuffle(out, step, step, lower_end)),
+	return { shuffle(out, step,
+			 operate(out, PLUS_EXPR, step, shuffle(out, step, step, lower_end)),
 			 upper_half),
 		 bound };
 }
@@ -218,12 +221,14 @@ static tree guess_results(const recurrence *found, scan_code *code, scan_steps s
 static tree differences(emitter *out, tree left, tree right)
 {
 	tree bits = operate(out, BIT_XOR_EXPR, left, right);
-	HOST_WIDE_INT words = int_size_in_bytes(TREE_TYPE(bits)) / UNITS_PER_WORD;
+	HOST_WIDE_INT bytes = int_size_in_bytes(TREE_TYPE(bits)), words = bytes / UNITS_PER_WORD;
 
+	if (words < 2)
+		return view_as(out, build_nonstandard_integer_type(BITS_PER_UNIT * bytes, true),
+			       bits);
+	bits = view_as(out, build_vector_type(uint64_type_node, words), bits);
 	if (can_compare_p(NE, TYPE_MODE(TREE_TYPE(bits)), ccp_jump))
 		return bits;
-	if (words > 1)
-		bits = view_as(out, build_vector_type(uint64_type_node, words), bits);
 	return fold_lanes(out, BIT_IOR_EXPR, bits);
 }
 

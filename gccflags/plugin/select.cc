@@ -217,7 +217,8 @@ static bool should_select(const diamond *shape)
 		return false;
 	/* A selected address would stop the vectoriser, which can update an element by itself. */
 	if (survey.has_memory)
-		return even && survey.has_new_memory && wants_rewrite(cfun, SBO_REWRITE_DIVERT) && profile_status_for_fn(cfun) == PROFILE_READ;
+		return even && survey.has_new_memory && wants_rewrite(cfun, SBO_REWRITE_DIVERT) &&
+		       profile_status_for_fn(cfun) == PROFILE_READ;
 	/* However rare, a branch on floating point keeps a loop from the vectoriser. */
 	return even || (survey.has_floats && head->loop_father->num && !head->loop_father->inner);
 }

@@ -91,7 +91,8 @@ static void print_butterflies(void)
 
 		for (int i = 0; i < lanes; i++) {
 			printf("%s v%d_%d = ", type, stage + 1, i);
-			print_operation(below(400) ? kind : below(12), stage, i, i ^ distance, bits);
+			print_operation(below(400) ? kind : below(12), stage, i, i ^ distance,
+					bits);
 			puts(";");
 		}
 	}
@@ -184,8 +185,15 @@ static void print_float_loop(void)
 static void print_recurrence(void)
 {
 	static const char *const inputs[] = {
-		"(T)a[i]", "(T)(a[i] & 15)", "(T)(b[i] >> 2)", "(T)job->scale", "(T)(a[i] != b[i])",
-		"(T)(a[i] < b[i] ? 2 : -1)", "(T)(c[i + 1] & 63)", "before", "(T)7",
+		"(T)a[i]",
+		"(T)(a[i] & 15)",
+		"(T)(b[i] >> 2)",
+		"(T)job->scale",
+		"(T)(a[i] != b[i])",
+		"(T)(a[i] < b[i] ? 2 : -1)",
+		"(T)(c[i + 1] & 63)",
+		"before",
+		"(T)7",
 	};
 	const char *limit = below(2) ? "MIN" : "MAX";
 
@@ -197,13 +205,15 @@ static void print_recurrence(void)
 			printf("x = (uint64_t)x %c %s;\n", "++-"[below(3)], PICK(inputs));
 		else
 			printf("{ T y = %s; x = %s(x, y); }\n", PICK(inputs), limit);
-	printf("before = %s; c[i] = x; }\nsum = (uint32_t)x + before;\n", below(2) ? "c[i]" : "b[i]");
+	printf("before = %s; c[i] = x; }\nsum = (uint32_t)x + before;\n",
+	       below(2) ? "c[i]" : "b[i]");
 }
 
 int main(int argc, char **argv)
 {
-	static void (*const shapes[])(void) = { print_butterflies, print_butterflies, print_loop,
-						print_loop, print_float_loop, print_recurrence, print_recurrence };
+	static void (*const shapes[])(
+		void) = { print_butterflies, print_butterflies, print_loop,	 print_loop,
+			  print_float_loop,  print_recurrence,	print_recurrence };
 
 	if (argc != 2)
 		errx(2, "usage: SEED");

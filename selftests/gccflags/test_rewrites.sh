@@ -71,6 +71,12 @@ packs_butterflies()
 	contains code "vpabsd.*$2"
 }
 
+packs_for_baseline()
+{
+	rewritten fold_shorts o3 pack
+	contains notes 'sbo: statements packed into vectors'
+}
+
 scans()
 {
 	rewritten "$1" "$2" scan
@@ -101,6 +107,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "pack vectorises butterflies for AVX2" packs_butterflies v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g packs_butterflies v4 zmm
 	check "the same with LTO" with_flags -flto packs_butterflies v3 ymm
+	check "pack does without the instructions that a target lacks" packs_for_baseline
 	check "scan vectorises an edit distance" scans edit_row v3 ymm
 	check "scan falls back where its sums overflow" scans best_path v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm

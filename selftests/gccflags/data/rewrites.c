@@ -156,8 +156,27 @@ APART int hadamard(int16_t *to, const uint8_t *from, long stride)
 	return energy - rows[5];
 }
 
+/* Baseline x86-64 has no instruction for these absolute values. */
+APART unsigned int fold_shorts(const unsigned int *from)
+{
+	unsigned int a[16], b[16], sum = 0;
+
+	for (int i = 0; i < 16; i++)
+		a[i] = from[i];
+	for (int round = 1; round <= 3; round++) {
+		for (int i = 0; i < 16; i++)
+			b[i] = (a[i] >> round) + a[i ^ round];
+		for (int i = 0; i < 16; i++)
+			a[i] = b[i] ^ b[i] << 5;
+	}
+	for (int i = 0; i < 16; i++)
+		sum += __builtin_abs((int16_t)a[i]);
+	return sum;
+}
+
 static void test_pack(void)
 {
+	static unsigned int words[LENGTH];
 	static int16_t block[LENGTH];
 
 	for (int i = 0; i < LENGTH; i++)
@@ -165,6 +184,10 @@ static void test_pack(void)
 	for (int i = 0; i < LENGTH / 2; i++)
 		printf("%d\n", hadamard(block + 32, (const uint8_t *)block + i, i % 9));
 	print_digest(block, sizeof(block));
+	for (int i = 0; i < LENGTH; i++)
+		words[i] = noise();
+	for (int i = 0; i < LENGTH / 2; i++)
+		printf("%u\n", fold_shorts(words + i));
 }
 
 /* The next row of an edit distance, in place. */
