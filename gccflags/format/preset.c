@@ -10,6 +10,8 @@
 
 #define MAX_PRIORITY 1000
 
+const char *const sbo_rewrite_names[] = { "disjoint", "select", "divert", "pack", "scan", NULL };
+
 static const char *after(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) ? NULL : text + strlen(prefix);
@@ -77,29 +79,23 @@ static void read_search(struct sbo_text *text, struct sbo_preset *preset)
 	preset->priority = (unsigned int)priority;
 }
 
+static void read_rewrite(struct sbo_text *text, struct sbo_preset *preset, const char *name)
+{
+	for (unsigned int bit = 0; sbo_rewrite_names[bit]; bit++) {
+		if (!strcasecmp(name, sbo_rewrite_names[bit])) {
+			preset->rewrites |= 1U << bit;
+			return;
+		}
+	}
+	sbo_text_fail(text, "there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
+		      name);
+}
+
 static void read_rewrites(struct sbo_text *text, struct sbo_preset *preset)
 {
-	if (!sbo_text_expect(text, 1, text->words.len, "NAME..."))
-		return;
-	for (size_t i = 1; i < text->words.len; i++) {
-		const char *name = text->words.items[i];
-
-		if (!strcasecmp(name, "disjoint"))
-			preset->rewrites |= SBO_REWRITE_DISJOINT;
-		else if (!strcasecmp(name, "select"))
-			preset->rewrites |= SBO_REWRITE_SELECT;
-		else if (!strcasecmp(name, "divert"))
-			preset->rewrites |= SBO_REWRITE_DIVERT;
-		else if (!strcasecmp(name, "pack"))
-			preset->rewrites |= SBO_REWRITE_PACK;
-		else if (!strcasecmp(name, "scan"))
-			preset->rewrites |= SBO_REWRITE_SCAN;
-		else
-			sbo_text_fail(
-				text,
-				"there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
-				name);
-	}
+	if (sbo_text_expect(text, 1, text->words.len, "NAME..."))
+		for (size_t i = 1; i < text->words.len; i++)
+			read_rewrite(text, preset, text->words.items[i]);
 }
 
 static void read_line(struct sbo_text *text, struct sbo_preset *preset)

@@ -24,10 +24,13 @@ enum sbo_preset_search {
 enum sbo_rewrite {
 	SBO_REWRITE_DISJOINT = 1 << 0,
 	SBO_REWRITE_SELECT = 1 << 1,
-	SBO_REWRITE_PACK = 1 << 2,
-	SBO_REWRITE_SCAN = 1 << 3,
-	SBO_REWRITE_DIVERT = 1 << 4,
+	SBO_REWRITE_DIVERT = 1 << 2,
+	SBO_REWRITE_PACK = 1 << 3,
+	SBO_REWRITE_SCAN = 1 << 4,
 };
+
+/* In the order of those bits, and ending in NULL. */
+extern const char *const sbo_rewrite_names[];
 
 /**
  * struct sbo_preset - what a preset file says

@@ -19,6 +19,7 @@
 static const sbo_profile *find_group(const char *group)
 {
 	static sbo_profile_file file;
+	static sbo_words missing;
 	static bool was_read;
 
 	if (!was_read && settings.plan.profiles) {
@@ -32,6 +33,11 @@ static const sbo_profile *find_group(const char *group)
 	sbo_for_each(profile, &file.groups)
 		if (!strcmp(profile->group, group))
 			return profile;
+	if (!seen_error() && !sbo_words_contain(&missing, group)) {
+		sbo_words_add(&missing, group);
+		inform(UNKNOWN_LOCATION, "%s has no profile %qs, so that is dropped; %s",
+		       settings.plan_path, group, "correct the name, or run sboctl optimize again");
+	}
 	return NULL;
 }
 

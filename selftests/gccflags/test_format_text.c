@@ -30,7 +30,7 @@ FIXTURE_VARIANT_ADD(text, preset){
 	PRESET, "sample.preset",
 	"sbo-preset 1\nmachine x86_64\nflags -march=x86-64-v3\n"
 	"flags -O3 -funroll-loops --param=max-unroll-times=4 -mtune=skylake -mno-fma\n"
-	"search tweak 70\nspecialize\n"
+	"search tweak 70\nrewrite disjoint\nrewrite scan\nspecialize\n"
 };
 
 FIXTURE_SETUP(text)

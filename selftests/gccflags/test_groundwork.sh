@@ -80,7 +80,15 @@ guides_in_place()
 	not grep sbo_records sections
 }
 
+notes_a_mistyped_profile()
+{
+	sed 's/^guide all/guide al/' sbo.plan >typo.plan
+	LC_ALL=C sbo-cc -O2 -fmultiver_plan=typo.plan -c small.c 2>notes
+	contains notes "typo.plan has no profile 'al'"
+}
+
 require train
+check "a profile that does not exist is dropped with a note" notes_a_mistyped_profile
 check "with -flto, a callee from another file is inlined into a version" inlines_across_files
 check "guided objects are ordinary ones" links_with_plain_gcc
 check "a function without versions gets its counts" guides_in_place

@@ -84,6 +84,13 @@ scans()
 	contains code "vpm(in|ax)sd.*$3"
 }
 
+specializes_on_the_width()
+{
+	rewritten halve_block o3 specialize
+	code_of versioned halve_block.sbo.rewritten.case.0
+	not contains code div
+}
+
 with_flags()
 {
 	FLAGS=$1
@@ -111,6 +118,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "scan vectorises an edit distance" scans edit_row v3 ymm
 	check "scan falls back where its sums overflow" scans best_path v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm
+	check "copies are for the argument that steers the hottest code" specializes_on_the_width
 	check "sanitized code is not rewritten" leaves_sanitized_code
 	compare_kernels 1 3
 fi

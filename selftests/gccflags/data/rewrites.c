@@ -234,11 +234,31 @@ static void test_scan(void)
 	}
 }
 
+/* The height has fewer values, but it is the width that steers the inner loop. */
+APART void halve_block(uint8_t *block, long stride, int width, int height)
+{
+	for (int y = 0; y < height; y++)
+		for (int x = 0; x < width; x++)
+			block[y * stride + x] -= block[y * stride + x] / (width + 1);
+}
+
+static void test_specialize(void)
+{
+	static uint8_t block[LENGTH * 4];
+
+	for (int i = 0; i < LENGTH; i++) {
+		block[i] = noise();
+		halve_block(block, 32, i % 50 ? 6 << i % 2 : i % 31, 3 + i % 2);
+	}
+	print_digest(block, sizeof(block));
+}
+
 int main(void)
 {
 	test_disjoint();
 	test_select();
 	test_pack();
 	test_scan();
+	test_specialize();
 	return 0;
 }

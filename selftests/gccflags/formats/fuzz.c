@@ -79,6 +79,9 @@ static void write_preset(const struct sbo_preset *preset, FILE *out)
 	if (preset->search != SBO_SEARCH_NEVER)
 		fprintf(out, "\nsearch %s %u",
 			preset->search == SBO_SEARCH_START ? "start" : "tweak", preset->priority);
+	for (unsigned int bit = 0; sbo_rewrite_names[bit]; bit++)
+		if (preset->rewrites >> bit & 1)
+			fprintf(out, "\nrewrite %s", sbo_rewrite_names[bit]);
 	fputs(preset->specialize ? "\nspecialize\n" : "\n", out);
 }
 
