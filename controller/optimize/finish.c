@@ -7,8 +7,9 @@
 #define MAX_ATTEMPTS 4
 /* An input is harmed if it is surely slower than plain, and by more than this. */
 #define SLOWEST_ALLOWED 0.993
-/* A disappointing result gets up to this many times the runs before it is believed. */
-#define SECOND_LOOK 3
+/* A disappointing result gets this many times the runs, as time allows, before it is believed. */
+#define SHORT_SECOND_LOOK 2
+#define LONG_SECOND_LOOK 3
 
 enum outcome {
 	OUTCOME_GOOD,
@@ -134,6 +135,7 @@ static bool examine(struct session *session, const struct saved_build *build, GP
 {
 	double timing = schedule_final_timing(&session->costs, session->training.inputs.all.len);
 	g_autoptr(GArray) failures = failures_new();
+	double started, took;
 	unsigned int effort;
 	const char *name;
 
@@ -148,14 +150,14 @@ static bool examine(struct session *session, const struct saved_build *build, GP
 	}
 
 	progress_step(timing, "Timing it against the plain build");
-	timing = session_seconds(session);
+	started = session_seconds(session);
 	if (!time_final(session, build, 1, outcome, error))
 		return false;
-	timing = session_seconds(session) - timing;
+	took = session_seconds(session) - started;
 	if (*outcome != OUTCOME_HARMS_AN_INPUT && *outcome != OUTCOME_NO_GAIN)
 		return true;
-	effort = CLAMP(session_seconds_left(session) / timing, 1, SECOND_LOOK);
-	progress_step(effort * timing, "Timing it more closely");
+	effort = CLAMP(session_seconds_left(session) / took, SHORT_SECOND_LOOK, LONG_SECOND_LOOK);
+	progress_step(effort * took, "Timing it more closely");
 	return time_final(session, build, effort, outcome, error);
 }
 

@@ -137,7 +137,7 @@ bool search(struct session *session, GError **error)
 		progress = judge_all(session);
 		if (failures->len && !blame(session, failures, error))
 			return false;
-		/* The first round has tried no tweak, and a failure hid whole versions. */
+		/* The first round has tried hardly a tweak, and a failure hid whole versions. */
 		if (progress < MIN_PROGRESS && session->nr_rounds > 1 && !failures->len)
 			break;
 	}

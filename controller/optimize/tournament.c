@@ -13,7 +13,7 @@
 #define OPENING_TWEAK 0
 #define OPENING_PASSES 3
 #define LOWER_LEVEL_PASSES 2
-/* So many tweaks are likelier to help a leader than another start or profile is. */
+/* This many tweaks are likelier to help a leader than another start or profile is. */
 #define LIKELY_TWEAKS 6
 
 #define MAX_CONTENDERS 2
@@ -198,17 +198,24 @@ static void try_combinations(struct unit *unit, const struct cookbook *book,
 	}
 }
 
-/* The same size with and without it means that it found nothing to change. */
+/*
+ * The same size with and without it means that it found nothing to change. What it finds
+ * depends on the level and on having a profile.
+ */
 static bool opening_tweak_is_idle(const struct unit *unit)
 {
+	const struct recipe *best = &unit->best->recipe;
 	const struct candidate *with, *without;
 
 	for_each_item(with, unit->candidates) {
 		struct recipe bare = without_opening_tweak(with->recipe);
 
+		if (!usable(with) || bare.start->preset.isa != best->start->preset.isa ||
+		    (bare.profile == PROFILE_NONE && best->profile != PROFILE_NONE))
+			continue;
 		for_each_item(without, unit->candidates)
-			if (with != without && usable(with) &&
-			    recipe_equal(&without->recipe, &bare) && with->bytes == without->bytes)
+			if (with != without && recipe_equal(&without->recipe, &bare) &&
+			    with->bytes == without->bytes)
 				return true;
 	}
 	return false;
@@ -240,6 +247,7 @@ void propose(struct unit *unit, const struct cookbook *book, const struct input_
 	uint64_t tried = rate_tweaks(unit, &inputs->all, help);
 
 	unit_clear_lineup(unit);
+	unit->in_doubt = false;
 	if (unit->alone)
 		return;
 	if (!unit->best) {

@@ -75,9 +75,8 @@ tree value_in(basic_block block, tree expression)
 {
 	gimple_stmt_iterator end = gsi_last_bb(block);
 
-	return force_gimple_operand_gsi(&end,
-					rewrite_to_non_trapping_overflow(unshare_expr(expression)),
-					true, NULL_TREE, false, GSI_CONTINUE_LINKING);
+	return force_gimple_operand_gsi(&end, unshare_expr(expression), true, NULL_TREE, false,
+					GSI_CONTINUE_LINKING);
 }
 
 void leave_if(basic_block block, tree_code code, tree left, tree right, basic_block taken,

@@ -20,6 +20,7 @@ static bool is_plain_access(gimple *statement)
 	tree base = get_addr_base_and_unit_offset(place, &offset);
 
 	return INTEGRAL_TYPE_P(type) && type_has_mode_precision_p(type) && base &&
+	       !contains_abnormal_ssa_name_p(place) &&
 	       (TREE_CODE(base) == MEM_REF || VAR_P(base)) &&
 	       ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base)));
 }

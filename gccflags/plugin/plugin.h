@@ -200,7 +200,7 @@ basic_block branch(basic_block block, tree_code code, tree left, tree right, bas
 /* The same for a block that has a successor already, and is to keep it for when not. */
 void leave_if(basic_block block, tree_code code, tree left, tree right, basic_block taken,
 	      profile_probability probability);
-/* Computes any expression at the end of @block, with no signed overflow. */
+/* Computes any expression at the end of @block. */
 tree value_in(basic_block block, tree expression);
 void link_blocks(basic_block from, basic_block to);
 /* Calls @callee with cfun's own arguments, and returns what append_return() needs. */

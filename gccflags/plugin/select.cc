@@ -77,6 +77,13 @@ static bool fits_a_register(tree value)
 	       TYPE_PRECISION(type) <= BITS_PER_WORD;
 }
 
+/* isless() and its kin ignore a NaN, but GCC may select with an instruction that does not. */
+static bool is_quiet_comparison(tree_code code)
+{
+	return flag_trapping_math && (code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR ||
+				      code == UNGE_EXPR || code == UNEQ_EXPR || code == LTGT_EXPR);
+}
+
 /* Lists the operands whose values could make @statement raise a floating-point exception. */
 static void list_risky_operands(gassign *statement, vec<tree *> *risky)
 {
@@ -103,18 +110,29 @@ static bool is_divisor(gassign *statement, const tree *operand)
 	       operand == gimple_assign_rhs2_ptr(statement);
 }
 
+/* With flush-to-zero on, even adding it to zero underflows. */
+static bool is_subnormal(tree constant)
+{
+	return !real_zerop(constant) &&
+	       REAL_EXP(TREE_REAL_CST_PTR(constant)) <
+		       REAL_MODE_FORMAT(TYPE_MODE(TREE_TYPE(constant)))->emin;
+}
+
 /* A constant stays as it is, so an operation on constants alone cannot be made harmless. */
 static bool can_disarm(gassign *statement, const vec<tree *> &risky)
 {
 	bool has_variable = false;
 
+	if (is_quiet_comparison(gimple_assign_rhs_code(statement)) ||
+	    is_quiet_comparison(TREE_CODE(gimple_assign_rhs1(statement))))
+		return false;
 	for (tree *operand : risky) {
 		if (!fits_a_register(*operand))
 			return false;
 		if (TREE_CODE(*operand) == SSA_NAME)
 			has_variable = true;
 		else if (TREE_CODE(*operand) != REAL_CST ||
-			 !real_isfinite(TREE_REAL_CST_PTR(*operand)) ||
+			 !real_isfinite(TREE_REAL_CST_PTR(*operand)) || is_subnormal(*operand) ||
 			 (is_divisor(statement, operand) && real_zerop(*operand)))
 			return false;
 	}
@@ -213,7 +231,7 @@ static bool should_select(const diamond *shape)
 	arm_survey survey = {};
 
 	if (!optimize_bb_for_speed_p(head) || !fits_a_register(gimple_cond_lhs(shape->test)) ||
-	    !survey_diamond(shape, &survey))
+	    is_quiet_comparison(gimple_cond_code(shape->test)) || !survey_diamond(shape, &survey))
 		return false;
 	/* A selected address would stop the vectoriser, which can update an element by itself. */
 	if (survey.has_memory)

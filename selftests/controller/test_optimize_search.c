@@ -310,4 +310,16 @@ TEST_F(world, the_first_few_versions_differ_in_start_profile_and_tweak)
 	EXPECT_EQ(__builtin_popcount(levels), 3);
 }
 
+TEST_F(world, a_function_that_is_left_alone_gets_no_place_in_a_build)
+{
+	struct unit *unit = add_unit(self, 0.5, true);
+
+	play(self, two_tweaks_help);
+	unit->in_doubt = true;
+	unit_leave_alone(unit, "the compiler would not version it");
+	propose(unit, &self->book, &self->inputs);
+	trim_lineups(self->units, MAX_LINEUP, 5000);
+	EXPECT_EQ(unit->lineup->len, 0);
+}
+
 TEST_HARNESS_MAIN

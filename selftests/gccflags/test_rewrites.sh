@@ -110,6 +110,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "which GCC alone does not" needs_the_rewrite_for_that
 	check "disjoint holds for one run of a loop, at every overlap" rows_may_be_reused
 	check "select vectorises floating point, and raises no exception" raises_no_exception
+	check "select keeps isfinite() quiet" rewritten triple_finite v3 select
 	check "divert neither loads nor stores out of turn" touches_no_memory_out_of_turn
 	check "pack vectorises butterflies for AVX2" packs_butterflies v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g packs_butterflies v4 zmm

@@ -91,6 +91,12 @@ APART void divide(float *restrict to, const float *top, const float *bottom, int
 	}
 }
 
+APART void triple_finite(double *restrict to, const double *from, int length)
+{
+	for (int i = 0; i < length; i++)
+		to[i] = __builtin_isfinite(from[i]) ? from[i] * 3 : 0.5;
+}
+
 APART int keep_some(int *to, int *const *from, int length)
 {
 	int kept = 0;
@@ -104,6 +110,7 @@ APART int keep_some(int *to, int *const *from, int length)
 static void test_select(void)
 {
 	static float top[LENGTH], bottom[LENGTH], result[LENGTH];
+	static double numbers[LENGTH], tripled[LENGTH];
 	static int values[LENGTH], *pointers[LENGTH];
 	size_t page = sysconf(_SC_PAGESIZE);
 	char *pages =
@@ -113,6 +120,7 @@ static void test_select(void)
 	for (int i = 0; i < LENGTH; i++) {
 		bottom[i] = noise() % 3;
 		top[i] = noise() % 2 ? FLT_MAX : 3;
+		numbers[i] = noise() % 2 ? __builtin_nan("") : i;
 		values[i] = noise();
 		pointers[i] = i < LENGTH - 1 && noise() % 2 ? &values[i] : NULL;
 		present += !!pointers[i];
@@ -120,8 +128,10 @@ static void test_select(void)
 	/* Each arm would overflow or divide by zero if it ran out of turn. */
 	feclearexcept(FE_ALL_EXCEPT);
 	divide(result, top, bottom, LENGTH);
+	triple_finite(tripled, numbers, LENGTH);
 	printf("exceptions %d\n", fetestexcept(FE_ALL_EXCEPT));
 	print_digest(result, sizeof(result));
+	print_digest(tripled, sizeof(tripled));
 
 	mprotect(end, page, PROT_NONE);
 	printf("%d\n", keep_some(end - present, pointers, LENGTH));
