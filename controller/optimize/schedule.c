@@ -31,7 +31,7 @@
 #define MAX_FINAL_REPEATS 60
 /* Guesses, for the reserve: version names to check, and the final build in plain builds. */
 #define FINAL_NAMES 8
-#define FINAL_BUILD_FACTOR 1.7
+#define FINAL_BUILD_FACTOR 1.4
 
 static double run_seconds(const struct costs *costs, unsigned int input)
 {
@@ -91,6 +91,17 @@ struct allowance schedule_round(const struct costs *costs, const struct input_gr
 					    (costs->per_instruction ?: SECONDS_PER_INSTRUCTION),
 				    MIN_INSTRUCTIONS),
 	};
+}
+
+double schedule_timing(const struct costs *costs, const struct input_groups *inputs,
+		       unsigned int round, struct allowance allowance, double seconds_left)
+{
+	double least = (allowance.width + 1) * essential_runs(costs, inputs, NULL);
+
+	if (schedule_round(costs, inputs, round + 1, seconds_left - MAX(allowance.seconds, least))
+		    .seconds)
+		return allowance.seconds;
+	return seconds_left - schedule_finish(costs, inputs->all.len);
 }
 
 void schedule_learn_build(struct costs *costs, double instructions, double seconds)

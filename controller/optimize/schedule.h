@@ -40,6 +40,9 @@ struct allowance {
 /* The first round always gets an allowance, since without it nothing is gained. */
 struct allowance schedule_round(const struct costs *costs, const struct input_groups *inputs,
 				unsigned int round, double seconds_left);
+/* What is left of @allowance after its build, or all spare time if no further round will fit. */
+double schedule_timing(const struct costs *costs, const struct input_groups *inputs,
+		       unsigned int round, struct allowance allowance, double seconds_left);
 void schedule_learn_build(struct costs *costs, double instructions, double seconds);
 
 /* What one version's run of an input is expected to take in a round. */

@@ -95,6 +95,8 @@ static bool time_round(struct session *session, const struct saved_build *build,
 	unsigned int *repeats = g_new(unsigned int, inputs->all.len);
 	bool measured;
 
+	allowance.seconds = schedule_timing(&session->costs, inputs, session->nr_rounds, allowance,
+					    session_seconds_left(session));
 	schedule_runs(&session->costs, inputs, session->units, allowance.width + 1,
 		      allowance.seconds, repeats);
 	progress_step(MAX(session_seconds_left(session), allowance.seconds),

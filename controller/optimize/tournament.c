@@ -11,7 +11,7 @@
 
 /* The tweak with the highest priority is tried from the first round on. */
 #define OPENING_TWEAK 0
-#define OPENING_PASSES 3
+#define OPENING_PASSES 4
 #define LOWER_LEVEL_PASSES 2
 /* This many tweaks are likelier to help a leader than another start or profile is. */
 #define LIKELY_TWEAKS 6

@@ -119,14 +119,20 @@ static void dump_graph(const pack_graph *graph)
 	}
 }
 
+struct packing {
+	unsigned int lanes;
+	bool in_source_order;
+};
+
 /* Returns what packing saves. */
-static int try_packing(basic_block block, unsigned int lanes, bool install)
+static int try_packing(basic_block block, packing way, bool install)
 {
 	pack_graph graph;
 	vector_code code;
 
 	graph.block = block;
-	graph.lanes = lanes;
+	graph.lanes = way.lanes;
+	graph.in_source_order = way.in_source_order;
 	code.crosses_lanes = false;
 	code.cost = 0;
 	build_pack_graph(&graph);
@@ -146,8 +152,9 @@ static int try_packing(basic_block block, unsigned int lanes, bool install)
 
 static bool pack_block(basic_block block)
 {
-	unsigned int size = 0, best_lanes = 0;
-	int best = 0;
+	unsigned int size = 0;
+	packing best = {};
+	int most = 0;
 
 	for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
 	     gsi_next_nondebug(&at))
@@ -156,19 +163,21 @@ static bool pack_block(basic_block block)
 	    !optimize_bb_for_speed_p(block))
 		return false;
 	for (unsigned int lanes = MIN_LANES; lanes <= MAX_LANES; lanes *= 2) {
-		int saved = try_packing(block, lanes, false);
+		for (packing way : { packing{ lanes, false }, packing{ lanes, true } }) {
+			int saved = try_packing(block, way, false);
 
-		if (dump_file)
-			fprintf(dump_file, "block %d in %u lanes saves %d\n", block->index, lanes,
-				saved);
-		if (saved > best) {
-			best = saved;
-			best_lanes = lanes;
+			if (dump_file)
+				fprintf(dump_file, "block %d in %u lanes saves %d\n", block->index,
+					lanes, saved);
+			if (saved > most) {
+				most = saved;
+				best = way;
+			}
 		}
 	}
-	if (best_lanes)
-		try_packing(block, best_lanes, true);
-	return best_lanes;
+	if (most)
+		try_packing(block, best, true);
+	return most;
 }
 
 unsigned int pack_blocks()

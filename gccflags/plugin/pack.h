@@ -62,6 +62,7 @@ struct pack_graph {
 	auto_vec<pack> packs;
 	basic_block block;
 	unsigned int lanes;
+	bool in_source_order;
 };
 
 /* pack_graph.cc: which scalars go together. */

@@ -264,6 +264,40 @@ static void bundle_values(pack_graph *graph, const lane_values &wanted, unsigned
 	}
 }
 
+static bool feeds_butterflies(const pack *group)
+{
+	for (unsigned int i = 0; i < group->size; i++)
+		if (has_single_use(group->members.lane[i]))
+			return false;
+	return true;
+}
+
+/*
+ * Deals the members of like packs out again, in the order of the source. A transform then turns
+ * from columns to rows between its passes, and not as it loads, a byte or two at a time.
+ */
+static void regroup(pack_graph *graph, vec<pack> *level)
+{
+	const scalar_node *leader = node_of(graph, (*level)[0].members.lane[0]);
+	auto_vec<pack *> groups;
+	auto_vec<tree> members;
+
+	for (unsigned int i = 0; i < level->length(); i++) {
+		pack *group = &(*level)[i];
+
+		if (!feeds_butterflies(group) ||
+		    !are_alike(leader, node_of(graph, group->members.lane[0])))
+			continue;
+		groups.safe_push(group);
+		for (unsigned int lane = 0; lane < group->size; lane++)
+			members.safe_push(group->members.lane[lane]);
+	}
+	members.qsort(by_position);
+	for (unsigned int i = groups.length(); i--;)
+		for (unsigned int lane = groups[i]->size; lane--;)
+			groups[i]->members.lane[lane] = members.pop();
+}
+
 static void close_pack(pack_graph *graph, pack *group, vec<lane_values> *wanted)
 {
 	const scalar_node *first = node_of(graph, group->members.lane[0]);
@@ -360,6 +394,8 @@ void build_pack_graph(pack_graph *graph)
 
 		for (const lane_values &values : wanted)
 			bundle_values(graph, values, depth, &level);
+		if (graph->in_source_order && !level.is_empty())
+			regroup(graph, &level);
 		for (pack &group : level)
 			close_pack(graph, &group, &wanted);
 	}

@@ -58,4 +58,13 @@ TEST(every_kind_of_input_is_run_and_the_rest_must_fit)
 	EXPECT_EQ(repeats[1], 1);
 }
 
+TEST(the_last_round_is_timed_for_as_long_as_the_budget_allows)
+{
+	struct allowance spent = { .seconds = 1, .width = 3 };
+	double finish = schedule_finish(&costs, NR_INPUTS);
+
+	EXPECT_TRUE(schedule_timing(&costs, &inputs, 0, spent, finish + 15) > 14);
+	EXPECT_TRUE(schedule_timing(&costs, &inputs, 0, spent, finish + 500) < 2);
+}
+
 TEST_HARNESS_MAIN
