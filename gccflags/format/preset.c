@@ -10,7 +10,8 @@
 
 #define MAX_PRIORITY 1000
 
-const char *const sbo_rewrite_names[] = { "disjoint", "select", "divert", "pack", "scan", NULL };
+const char *const sbo_rewrite_names[] = { "disjoint", "select", "divert", "pack",
+					  "scan",     "slice",	NULL };
 
 static const char *after(const char *text, const char *prefix)
 {
@@ -87,7 +88,8 @@ static void read_rewrite(struct sbo_text *text, struct sbo_preset *preset, const
 			return;
 		}
 	}
-	sbo_text_fail(text, "there is no rewrite '%s'; use disjoint, select, divert, pack or scan",
+	sbo_text_fail(text,
+		      "there is no rewrite '%s'; use disjoint, select, divert, pack, scan or slice",
 		      name);
 }
 

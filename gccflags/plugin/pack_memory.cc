@@ -3,11 +3,6 @@
 
 #include "pack.h"
 
-static tree place_of(gimple *access)
-{
-	return gimple_vdef(access) ? gimple_assign_lhs(access) : gimple_assign_rhs1(access);
-}
-
 static bool is_plain_access(gimple *statement)
 {
 	poly_int64 offset;

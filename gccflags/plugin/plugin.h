@@ -292,9 +292,12 @@ unsigned int version_disjoint_loops();
 unsigned int unroll_for_packing();
 unsigned int pack_blocks();
 unsigned int scan_loops();
+unsigned int slice_loops();
 
 /* streams.cc: addresses. */
 
+/* The memory that a load or store names. */
+tree place_of(gimple *access);
 /* With no @loop, the address is that of one execution. */
 bool locate_access(gimple *statement, tree place, class loop *loop, innermost_loop_behavior *found);
 /* Whether two addresses are always a constant distance apart. */

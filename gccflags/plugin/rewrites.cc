@@ -57,6 +57,8 @@ void add_rewrites(const char *plugin)
 	/* The vectoriser has taken what it can, and a value from the last iteration is in a PHI. */
 	insert_before(plugin, new rewrite_pass("sbo_scan", SBO_REWRITE_SCAN, scan_loops),
 		      "cunroll");
+	insert_before(plugin, new rewrite_pass("sbo_slice", SBO_REWRITE_SLICE, slice_loops),
+		      "cunroll");
 }
 
 void report_rewrite(gimple *statement, const char *what)

@@ -11,12 +11,13 @@
 #ifndef SBO_SCAN_H
 #define SBO_SCAN_H
 
-#include "lanes.h"
+#include "lead_loop.h"
 
 /**
  * struct recurrence - a loop of one block that suits a scan
  * @chain: the statements from @carried to its next value
  * @accesses: the loads and stores, in order; each walks through an array
+ * @phis: those that are no counters
  * @loop: the loop
  * @carried: the value that depends on itself
  * @limit: a statement of @chain that takes a minimum or a maximum, or NULL
@@ -24,31 +25,18 @@
 struct recurrence {
 	auto_vec<gimple *> chain;
 	auto_vec<data_reference_p> accesses;
+	auto_vec<gphi *> phis;
 	class loop *loop;
 	gphi *carried;
 	gimple *limit;
 };
 
-/**
- * struct scan_code - one iteration of the vector loop
- * @delayed: each PHI that is no counter, with the vector that fed it one iteration ago
- * @vectors: the vector of each scalar
- * @compute: all but the stores
- * @stores: the stores
- * @done: how many scalar iterations have been done
- * @wrong: not zero if the guess failed
- * @lanes: how many it does
- */
-struct scan_code {
-	auto_vec<std::pair<gphi *, tree>> delayed;
+/* Its trips are its lanes. */
+struct scan_code : lead_loop {
+	/* The vector of each scalar. */
 	hash_map<tree, tree> vectors;
-	emitter compute, stores;
-	tree done, wrong;
-	unsigned int lanes;
 };
 
-tree next_value(gphi *phi);
-bool is_counter(class loop *loop, gphi *phi, affine_iv *counter);
 /* scan_emit.cc. Fails if some statement has no vector form. */
 bool emit_scan(const recurrence *found, scan_code *code);
 

@@ -19,36 +19,17 @@ static tree shift_in(scan_code *code, tree below, tree vector)
 {
 	unsigned int choice[MAX_LANES] = {};
 
-	for (unsigned int i = 0; i < code->lanes; i++)
-		choice[i] = code->lanes + i - 1;
+	for (unsigned int i = 0; i < code->trips; i++)
+		choice[i] = code->trips + i - 1;
 	return shuffle(&code->compute, below, vector, choice);
 }
 
 static tree last_iteration(const scan_code *code, gphi *phi)
 {
-	for (auto delayed : code->delayed)
-		if (delayed.first == phi)
-			return delayed.second;
+	for (const carried_value &value : code->carried)
+		if (value.phi == phi)
+			return value.current;
 	return NULL_TREE;
-}
-
-static tree vector_place(scan_code *code, data_reference_p access, tree type)
-{
-	tree offset = size_binop(PLUS_EXPR, fold_convert(sizetype, DR_OFFSET(access)),
-				 fold_convert(sizetype, DR_INIT(access)));
-	gimple_seq statements = NULL;
-
-	offset = size_binop(
-		PLUS_EXPR, offset,
-		size_binop(MULT_EXPR, code->done, fold_convert(sizetype, DR_STEP(access))));
-
-	tree address = fold_build_pointer_plus(DR_BASE_ADDRESS(access), offset);
-
-	mark_addressable(DR_REF(access));
-	address = force_gimple_operand(unshare_expr(address), &statements, true, NULL_TREE);
-	gimple_seq_add_seq_without_update(&code->compute.statements, statements);
-	return build2(MEM_REF, build_aligned_type(type, BITS_PER_UNIT), address,
-		      build_int_cst(reference_alias_ptr_type(DR_REF(access)), 0));
 }
 
 /* All ones in each lane of @type where @test holds. */
@@ -67,7 +48,7 @@ static tree mask_of(const recurrence *found, scan_code *code, tree test, tree ty
 	if (!left || !right)
 		return NULL_TREE;
 
-	tree wide = lanes_type(code->lanes, first, false);
+	tree wide = lanes_type(code->trips, first, false);
 
 	left = view_for(out, first, left);
 	right = view_for(out, first, right);
@@ -98,9 +79,8 @@ static tree compute_lanes(const recurrence *found, scan_code *code, gassign *sta
 	     scalar = TREE_TYPE(gimple_assign_lhs(statement));
 	tree operands[2] = {};
 
-	for (data_reference_p access : found->accesses)
-		if (DR_STMT(access) == statement)
-			return emit(&code->compute, vector_place(code, access, type), VECTOR_COST);
+	if (gimple_vuse(statement))
+		return emit(&code->compute, lead_place(code, statement, type, 0), VECTOR_COST);
 	if (gimple_assign_ssa_name_copy_p(statement))
 		return vector_of(found, code, first);
 	if (gimple_assign_rhs_code(statement) == COND_EXPR)
@@ -118,7 +98,7 @@ static tree compute_lanes(const recurrence *found, scan_code *code, gassign *sta
 
 static tree vector_of(const recurrence *found, scan_code *code, tree scalar)
 {
-	tree type = lanes_type(code->lanes, scalar), vector = NULL_TREE;
+	tree type = lanes_type(code->trips, scalar), vector = NULL_TREE;
 
 	if (!type)
 		return NULL_TREE;
@@ -153,7 +133,7 @@ static bool gather_steps(const recurrence *found, scan_code *code, scan_steps *s
 	emitter *out = &code->compute;
 	tree x = gimple_phi_result(found->carried);
 
-	*steps = { splat(code, lanes_type(code->lanes, x), integer_zero_node), NULL_TREE };
+	*steps = { splat(code, lanes_type(code->trips, x), integer_zero_node), NULL_TREE };
 	for (gimple *link : found->chain) {
 		tree_code operation = gimple_assign_rhs_code(link);
 		tree other = gimple_assign_rhs2(link) == x ? gimple_assign_rhs1(link) :
@@ -184,9 +164,9 @@ static scan_steps join_halves(const recurrence *found, scan_code *code, scan_ste
 	emitter *out = &code->compute;
 	tree step = steps.step, bound = steps.bound;
 
-	for (unsigned int i = 0; i < code->lanes; i++) {
+	for (unsigned int i = 0; i < code->trips; i++) {
 		lower_end[i] = (i & -(2 * half)) + half - 1;
-		upper_half[i] = i & half ? code->lanes + i : i;
+		upper_half[i] = i & half ? code->trips + i : i;
 	}
 	if (bound) {
 		tree reached = operate(out, PLUS_EXPR, step, shuffle(out, bound, bound, lower_end));
@@ -207,10 +187,10 @@ static tree guess_results(const recurrence *found, scan_code *code, scan_steps s
 	tree start = last_iteration(code, found->carried);
 	unsigned int choice[MAX_LANES];
 
-	for (unsigned int half = 1; half < code->lanes; half *= 2)
+	for (unsigned int half = 1; half < code->trips; half *= 2)
 		steps = join_halves(found, code, steps, half);
 	for (unsigned int &lane : choice)
-		lane = code->lanes - 1;
+		lane = code->trips - 1;
 
 	tree guess = operate(out, PLUS_EXPR, shuffle(out, start, start, choice), steps.step);
 
@@ -236,7 +216,7 @@ bool emit_scan(const recurrence *found, scan_code *code)
 {
 	scan_steps steps;
 
-	if (!last_iteration(code, found->carried) || !gather_steps(found, code, &steps))
+	if (!gather_steps(found, code, &steps))
 		return false;
 
 	tree guess = guess_results(found, code, steps);
@@ -251,12 +231,10 @@ bool emit_scan(const recurrence *found, scan_code *code)
 	code->wrong = differences(&code->compute, result, guess);
 	/* It is the same, and is ready sooner. */
 	code->vectors.put(next_value(found->carried), guess);
-	for (auto delayed : code->delayed) {
-		tree next = vector_of(found, code, next_value(delayed.first));
-
-		if (!next)
+	for (carried_value &value : code->carried) {
+		value.next = vector_of(found, code, next_value(value.phi));
+		if (!value.next)
 			return false;
-		code->vectors.put(next_value(delayed.first), next);
 	}
 	for (data_reference_p access : found->accesses) {
 		if (DR_IS_READ(access))
@@ -268,7 +246,8 @@ bool emit_scan(const recurrence *found, scan_code *code)
 			return false;
 		gimple_seq_add_stmt_without_update(
 			&code->stores.statements,
-			gimple_build_assign(vector_place(code, access, TREE_TYPE(value)), value));
+			gimple_build_assign(lead_place(code, DR_STMT(access), TREE_TYPE(value), 0),
+					    value));
 	}
 	return true;
 }

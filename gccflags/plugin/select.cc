@@ -156,7 +156,7 @@ static bool was_accessed_before(const diamond *shape, tree place)
 	FOR_EACH_IMM_USE_FAST(use, uses, TREE_OPERAND(base, 0)) {
 		gassign *other = dyn_cast<gassign *>(USE_STMT(use));
 
-		if (other && gimple_vuse(other) && operand_equal_p(*memory_operand(other), place) &&
+		if (other && gimple_vuse(other) && operand_equal_p(place_of(other), place) &&
 		    dominated_by_p(CDI_DOMINATORS, gimple_bb(shape->test), gimple_bb(other)))
 			return true;
 	}
@@ -173,7 +173,7 @@ static bool survey_statement(const diamond *shape, gimple *any, arm_survey *surv
 		return false;
 	survey->statements++;
 	if (gimple_vuse(statement)) {
-		tree place = *memory_operand(statement);
+		tree place = place_of(statement);
 
 		survey->has_memory = true;
 		survey->has_new_memory |= !was_accessed_before(shape, place);

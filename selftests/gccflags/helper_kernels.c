@@ -6,6 +6,7 @@
  */
 
 #include <err.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -209,11 +210,35 @@ static void print_recurrence(void)
 	       below(2) ? "c[i]" : "b[i]");
 }
 
+/* A table is linear, as a CRC's is, unless one entry is spoilt. */
+static void print_checksum(void)
+{
+	static const char *const steps[] = {
+		"x = t[(x ^ a[i]) & 255] ^ (x >> 8);",
+		"x = t[(uint8_t)(x >> (8 * sizeof(x) - 8)) ^ (uint8_t)a[i]] ^ (uint64_t)x << 8;",
+		"x ^= a[i]; x = t[x & 15] ^ x >> 4; x = t[x & 15] ^ x >> 4;",
+		"x = t[x & 127] ^ (x >> 3 & 0x7ff0f) ^ (uint64_t)a[i] << 5;",
+	};
+	uint64_t entries[256] = {};
+	int spoilt = below(6) ? 0 : 3 + 4 * below(3);
+
+	printf("typedef %s T; static const %s t[256] = { 0", PICK(types), PICK(types));
+	for (int i = 1; i < 256; i++) {
+		int rest = i & (i - 1);
+
+		entries[i] = rest ? entries[rest] ^ entries[i - rest] :
+				    (uint64_t)mrand48() << 31 ^ (uint64_t)mrand48();
+		printf(", %" PRIu64 "u", entries[i] + (i == spoilt));
+	}
+	printf(" };\n%s *a = pa; T x = *(T *)pb;\n", below(2) ? "int8_t" : "uint8_t");
+	printf("for (int i = 0; i < job->length; i++) { %s }\nuint64_t sum = x;\n", PICK(steps));
+}
+
 int main(int argc, char **argv)
 {
 	static void (*const shapes[])(
-		void) = { print_butterflies, print_butterflies, print_loop,	 print_loop,
-			  print_float_loop,  print_recurrence,	print_recurrence };
+		void) = { print_butterflies, print_butterflies, print_loop,	  print_loop,
+			  print_float_loop,  print_recurrence,	print_recurrence, print_checksum };
 
 	if (argc != 2)
 		errx(2, "usage: SEED");

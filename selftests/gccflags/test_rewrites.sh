@@ -84,6 +84,13 @@ scans()
 	contains code "vpm(in|ax)sd.*$3"
 }
 
+slices()
+{
+	rewritten checksum bold
+	contains expected '^check value bb3d$'
+	contains notes 'sbo: table loop sliced'
+}
+
 specializes_on_the_width()
 {
 	rewritten halve_block o3 specialize
@@ -119,6 +126,8 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "scan vectorises an edit distance" scans edit_row v3 ymm
 	check "scan falls back where its sums overflow" scans best_path v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm
+	check "slice takes a CRC eight bytes at a time" slices
+	check "the same with LTO, in a position-independent program" with_flags '-flto -fPIC' slices
 	check "copies are for the argument that steers the hottest code" specializes_on_the_width
 	check "sanitized code is not rewritten" leaves_sanitized_code
 	compare_kernels 1 3

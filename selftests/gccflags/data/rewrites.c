@@ -263,12 +263,39 @@ static void test_specialize(void)
 	print_digest(block, sizeof(block));
 }
 
+/* CRC-16/ARC, four bits at a time. */
+APART uint16_t checksum(uint16_t crc, const char *bytes, size_t length)
+{
+	static const uint16_t nibbles[16] = { 0x0000, 0xcc01, 0xd801, 0x1400, 0xf001, 0x3c00,
+					      0x2800, 0xe401, 0xa001, 0x6c00, 0x7800, 0xb401,
+					      0x5000, 0x9c01, 0x8801, 0x4400 };
+
+	while (length--) {
+		crc ^= (unsigned char)*bytes++;
+		crc = nibbles[crc & 15] ^ crc >> 4;
+		crc = nibbles[crc & 15] ^ crc >> 4;
+	}
+	return crc;
+}
+
+static void test_slice(void)
+{
+	static char bytes[LENGTH] = "123456789";
+
+	printf("check value %x\n", checksum(0, bytes, 9));
+	for (int i = 0; i < LENGTH; i++)
+		bytes[i] = noise();
+	for (int i = 0; i < LENGTH; i++)
+		printf("%x\n", checksum(noise(), bytes + i, LENGTH - i));
+}
+
 int main(void)
 {
 	test_disjoint();
 	test_select();
 	test_pack();
 	test_scan();
+	test_slice();
 	test_specialize();
 	return 0;
 }
