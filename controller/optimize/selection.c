@@ -9,12 +9,11 @@
 #include "selection.h"
 
 /* Growth, as a fraction of the program's text. A small program counts as MIN_TEXT_BYTES. */
-#define GROWTH_AIM 0.33
+#define GROWTH_AIM 0.22
 #define GROWTH_LIMIT 0.55
 #define MIN_TEXT_BYTES (48 << 10)
-/* What doubling the text must save: at least, and to go past GROWTH_AIM. */
+/* What doubling the text must save, at least. */
 #define LOWEST_PRICE 0.01
-#define PRICE_PAST_AIM 0.04
 #define PRICE_STEP 1.08
 
 #define TRAMPOLINE_BYTES 200
@@ -271,6 +270,12 @@ static double speed_over_base(const struct unit *unit, const struct candidate *c
 	return candidate->rounds->len && time > 0 ? unit->share / time : 0;
 }
 
+/* Growth may pass its aim as far as the bytes are worth more: twice as far for eight times. */
+static double allowed_growth(double price)
+{
+	return MIN(GROWTH_AIM * cbrt(price / LOWEST_PRICE), GROWTH_LIMIT);
+}
+
 size_t select_versions(GPtrArray *units, const struct selection *terms)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -280,8 +285,7 @@ size_t select_versions(GPtrArray *units, const struct selection *terms)
 	struct unit *unit;
 	size_t bytes;
 
-	while ((bytes = choose_all(units, terms, price / text)) >
-	       text * (price < PRICE_PAST_AIM ? GROWTH_AIM : GROWTH_LIMIT))
+	while ((bytes = choose_all(units, terms, price / text)) > text * allowed_growth(price))
 		price *= PRICE_STEP;
 
 	for_each_item(unit, units) {

@@ -89,6 +89,10 @@ bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code
 #define FOR_EACH_COMPLEX_FLAG(X)
 #endif
 
+#if BUILDING_GCC_MAJOR >= 16
+#define rewrite_to_defined_overflow rewrite_to_defined_unconditional
+#endif
+
 /* GCC 12 makes a conditional move only of a select that holds its own comparison. */
 static inline tree select_condition([[maybe_unused]] gimple_seq *statements, tree comparison)
 {
