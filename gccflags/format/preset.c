@@ -11,7 +11,7 @@
 #define MAX_PRIORITY 1000
 
 const char *const sbo_rewrite_names[] = { "disjoint", "select", "divert", "pack",
-					  "scan",     "slice",	NULL };
+					  "scan",     "slice",	"narrow", NULL };
 
 static const char *after(const char *text, const char *prefix)
 {
@@ -88,9 +88,8 @@ static void read_rewrite(struct sbo_text *text, struct sbo_preset *preset, const
 			return;
 		}
 	}
-	sbo_text_fail(text,
-		      "there is no rewrite '%s'; use disjoint, select, divert, pack, scan or slice",
-		      name);
+	sbo_text_fail(text, "there is no rewrite '%s'; use %s", name,
+		      "disjoint, select, divert, pack, scan, slice or narrow");
 }
 
 static void read_rewrites(struct sbo_text *text, struct sbo_preset *preset)

@@ -28,6 +28,7 @@ enum sbo_rewrite {
 	SBO_REWRITE_PACK = 1 << 3,
 	SBO_REWRITE_SCAN = 1 << 4,
 	SBO_REWRITE_SLICE = 1 << 5,
+	SBO_REWRITE_NARROW = 1 << 6,
 };
 
 /* In the order of those bits, and ending in NULL. */

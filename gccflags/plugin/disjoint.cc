@@ -8,13 +8,10 @@
 
 #include "streams.h"
 
-#define MAX_LOOPS 64
-#define MAX_LOOP_INSNS 600
 #define MAX_CONDITIONS 64
 /* Each condition must guard this many executed instructions. */
 #define INSNS_PER_CONDITION 12
 #define ASSUMED_TRIPS 16
-#define OVERLAP_ODDS 100
 
 static bool have_one_base(const memory_access &a, const memory_access &b)
 {
@@ -39,10 +36,7 @@ static bool is_candidate(class loop *loop)
 {
 	loop_memory memory;
 
-	if (!optimize_loop_for_speed_p(loop) || !can_duplicate_loop_p(loop) ||
-	    (loop_preheader_edge(loop)->flags & EDGE_IRREDUCIBLE_LOOP) ||
-	    tree_num_loop_insns(loop, &eni_size_weights) > MAX_LOOP_INSNS ||
-	    !list_accesses(loop, &memory))
+	if (!list_accesses(loop, &memory))
 		return false;
 	for (const memory_access &access : memory.accesses)
 		if (meets_store(&memory, access, false))
@@ -151,33 +145,14 @@ static bool hoisted_loads_are_covered(class loop *loop, const loop_memory *memor
 	return true;
 }
 
-/* Drops the conditions that always hold. Fails if the rest cannot, or cost too much. */
-static bool prune_conditions(class loop *loop, vec<tree> *conditions)
+static bool is_worth_testing(class loop *loop, const vec<tree> &conditions)
 {
 	HOST_WIDE_INT latch_runs = estimated_loop_iterations_int(loop);
 	HOST_WIDE_INT trips = latch_runs < 0 ? ASSUMED_TRIPS : MIN(latch_runs, INT_MAX) + 1;
-	unsigned int kept = 0;
 
-	for (tree condition : *conditions) {
-		if (integer_zerop(condition) || generic_expr_could_trap_p(condition) ||
-		    contains_abnormal_ssa_name_p(condition))
-			return false;
-		if (!integer_onep(condition))
-			(*conditions)[kept++] = condition;
-	}
-	conditions->truncate(kept);
-	return kept <= MAX_CONDITIONS &&
-	       kept * INSNS_PER_CONDITION <= trips * tree_num_loop_insns(loop, &eni_size_weights);
-}
-
-static void add_condition(class loop *loop, tree condition, basic_block fallback,
-			  profile_probability fails)
-{
-	basic_block block = split_edge(loop_preheader_edge(loop));
-
-	split_edge(single_succ_edge(block));
-	condition = value_in(block, condition);
-	leave_if(block, EQ_EXPR, condition, build_zero_cst(TREE_TYPE(condition)), fallback, fails);
+	return conditions.length() <= MAX_CONDITIONS &&
+	       conditions.length() * INSNS_PER_CONDITION <=
+		       trips * tree_num_loop_insns(loop, &eni_size_weights);
 }
 
 /* GCC takes restrict to hold for the whole function, so each run of the loop is fenced off. */
@@ -223,8 +198,6 @@ static void mark_restrict(class loop *loop, const loop_memory *memory)
 
 static bool assume_disjoint(class loop *loop, class loop *fallback)
 {
-	profile_probability overlap = profile_probability::always().apply_scale(1, OVERLAP_ODDS);
-	basic_block fallback_entry = loop_preheader_edge(fallback)->src;
 	auto_vec<tree> conditions;
 	loop_memory memory;
 
@@ -234,17 +207,13 @@ static bool assume_disjoint(class loop *loop, class loop *fallback)
 	scev_reset();
 	if (!find_streams(loop, &memory) || !hoisted_loads_are_covered(loop, &memory) ||
 	    memory.streams.length() < 2 || !require_disjoint(loop, &memory, &conditions) ||
-	    !prune_conditions(loop, &conditions))
+	    !prune_conditions(&conditions) || !is_worth_testing(loop, conditions))
 		return false;
 
 	report_rewrite(memory.accesses[0].statement, "loop copied for disjoint pointers");
-	for (tree condition : conditions)
-		add_condition(loop, condition, fallback_entry,
-			      overlap.apply_scale(1, conditions.length()));
+	fall_back_unless(loop, fallback, conditions);
 	add_fence(loop);
 	mark_restrict(loop, &memory);
-	fallback_entry->count = fallback_entry->count.apply_probability(overlap);
-	scale_loop_frequencies(fallback, overlap);
 	fallback->dont_vectorize = true;
 	fallback->unroll = 1;
 	return true;
@@ -253,43 +222,13 @@ static bool assume_disjoint(class loop *loop, class loop *fallback)
 /* Whether it can be done shows only after hoisting, so the copy to go back to is made first. */
 static void try_disjoint(class loop *loop)
 {
-	profile_probability always = profile_probability::always();
-	basic_block choice;
+	class loop *fallback = make_fallback(loop);
 
-	initialize_original_copy_tables();
-
-	class loop *fallback = loop_version(loop, boolean_true_node, &choice, always, always,
-					    always, always, true);
-
-	free_original_copy_tables();
-	if (!fallback)
-		return;
-	update_ssa(TODO_update_ssa);
-	if (!assume_disjoint(loop, fallback)) {
-		gcond *test = as_a<gcond *>(gsi_stmt(gsi_last_bb(choice)));
-
-		gimple_cond_make_false(test);
-		update_stmt(test);
-	}
-	update_memory_state();
+	if (fallback && !assume_disjoint(loop, fallback))
+		always_fall_back(fallback);
 }
 
 unsigned int version_disjoint_loops()
 {
-	auto_vec<class loop *> candidates;
-
-	if (!has_loop(cfun) || cfun->last_clique > USHRT_MAX / 2)
-		return 0;
-	loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-	loop_invariant_motion_in_fun(cfun, false);
-	rewrite_into_loop_closed_ssa(NULL, TODO_update_ssa);
-	scev_initialize();
-	for (class loop *loop : loops_list(cfun, LI_ONLY_INNERMOST))
-		if (candidates.length() < MAX_LOOPS && is_candidate(loop))
-			candidates.safe_push(loop);
-	for (class loop *loop : candidates)
-		try_disjoint(loop);
-	scev_finalize();
-	loop_optimizer_finalize();
-	return TODO_cleanup_cfg;
+	return cfun->last_clique < USHRT_MAX / 2 ? guard_loops(is_candidate, try_disjoint) : 0;
 }

@@ -88,6 +88,14 @@ void leave_if(basic_block block, tree_code code, tree left, tree right, basic_bl
 	make_edge(block, taken, EDGE_TRUE_VALUE)->probability = probability;
 }
 
+void add_phi(tree result, edge entry, tree first, edge again, tree next)
+{
+	gphi *phi = create_phi_node(result, entry->dest);
+
+	add_phi_arg(phi, first, entry, UNKNOWN_LOCATION);
+	add_phi_arg(phi, next, again, UNKNOWN_LOCATION);
+}
+
 static tree forwarded_argument(basic_block block, tree parameter)
 {
 	tree passed_as = DECL_ARG_TYPE(parameter);

@@ -105,14 +105,6 @@ static void append_statements(basic_block block, gimple_seq statements)
 	gsi_insert_seq_after(&end, statements, GSI_CONTINUE_LINKING);
 }
 
-static void add_phi(tree result, edge entry, tree first, edge again, tree next)
-{
-	gphi *phi = create_phi_node(result, entry->dest);
-
-	add_phi_arg(phi, first, entry, UNKNOWN_LOCATION);
-	add_phi_arg(phi, next, again, UNKNOWN_LOCATION);
-}
-
 static tree counter_after(const affine_iv *counter, tree done)
 {
 	tree bits = unsigned_type_for(TREE_TYPE(counter->base));

@@ -202,6 +202,8 @@ void leave_if(basic_block block, tree_code code, tree left, tree right, basic_bl
 	      profile_probability probability);
 /* Computes any expression at the end of @block. */
 tree value_in(basic_block block, tree expression);
+/* Makes @result, in a loop's header, @first on entry and @next each time round. */
+void add_phi(tree result, edge entry, tree first, edge again, tree next);
 void link_blocks(basic_block from, basic_block to);
 /* Calls @callee with cfun's own arguments, and returns what append_return() needs. */
 tree append_forwarding_call(basic_block block, tree callee);
@@ -293,6 +295,20 @@ unsigned int unroll_for_packing();
 unsigned int pack_blocks();
 unsigned int scan_loops();
 unsigned int slice_loops();
+unsigned int narrow_sums();
+
+/* guard.cc: loops that run only if conditions hold on entry. */
+
+/* Calls @rewrite on each innermost loop that is hot, can be copied, and @suits. */
+unsigned int guard_loops(bool (*suits)(class loop *), void (*rewrite)(class loop *));
+/* Returns a copy of @loop that does not yet run, or NULL. */
+class loop *make_fallback(class loop *loop);
+void always_fall_back(class loop *fallback);
+void fall_back_unless(class loop *loop, class loop *fallback, const vec<tree> &conditions);
+/* Returns a bound that holds if what it adds to @conditions does, or NULL_TREE. */
+tree bound_latch_runs(class loop *loop, vec<tree> *conditions);
+/* Drops those that always hold. Fails if one never does, or cannot be tested. */
+bool prune_conditions(vec<tree> *conditions);
 
 /* streams.cc: addresses. */
 

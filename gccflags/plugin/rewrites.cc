@@ -52,6 +52,8 @@ void add_rewrites(const char *plugin)
 		plugin,
 		new rewrite_pass("sbo_disjoint", SBO_REWRITE_DISJOINT, version_disjoint_loops),
 		"reassoc");
+	insert_before(plugin, new rewrite_pass("sbo_narrow", SBO_REWRITE_NARROW, narrow_sums),
+		      "reassoc");
 	insert_before(plugin, new rewrite_pass("sbo_pack", SBO_REWRITE_PACK, pack_blocks),
 		      "reassoc");
 	/* The vectoriser has taken what it can, and a value from the last iteration is in a PHI. */

@@ -102,22 +102,6 @@ static tree as_size(tree value)
 	return fold_convert(sizetype, value);
 }
 
-/* Any exit that is tested in every iteration gives a bound. */
-static tree bound_latch_runs(class loop *loop, vec<tree> *conditions)
-{
-	tree_niter_desc count;
-
-	for (edge exit : get_loop_exit_edges(loop)) {
-		if (!number_of_iterations_exit_assumptions(loop, exit, &count, NULL) ||
-		    TYPE_PRECISION(TREE_TYPE(count.niter)) > TYPE_PRECISION(sizetype))
-			continue;
-		conditions->safe_push(count.assumptions);
-		conditions->safe_push(invert_truthvalue(count.may_be_zero));
-		return as_size(count.niter);
-	}
-	return NULL_TREE;
-}
-
 struct byte_range {
 	tree low, length;
 };

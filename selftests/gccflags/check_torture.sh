@@ -9,4 +9,5 @@
 require unpack_torture
 compare_torture build_presets 30
 compare_torture build_guided 110
+compare_torture build_rewritten 170
 finish

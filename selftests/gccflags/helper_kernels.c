@@ -234,11 +234,24 @@ static void print_checksum(void)
 	printf("for (int i = 0; i < job->length; i++) { %s }\nuint64_t sum = x;\n", PICK(steps));
 }
 
+static void print_sums(void)
+{
+	static const char *const terms[] = { "a[i]", "(int32_t)a[i]",
+					     "(int16_t)a[i] * (int16_t)b[i]",
+					     "(uint32_t)a[i] * (uint32_t)b[2 * i]", "a[i] > b[i]" };
+
+	printf("%s *a = pa; %s *b = pb; uint64_t sum = *(uint64_t *)pc; int64_t other = step;\n",
+	       PICK(types), PICK(types));
+	printf("for (int i = 0; i < job->length; i++) { sum += %s; other += %s; %s }\nsum ^= other;\n",
+	       PICK(terms), terms[1 + below(4)], below(4) ? "" : "b[i] = sum >> 30;");
+}
+
 int main(int argc, char **argv)
 {
-	static void (*const shapes[])(
-		void) = { print_butterflies, print_butterflies, print_loop,	  print_loop,
-			  print_float_loop,  print_recurrence,	print_recurrence, print_checksum };
+	static void (*const shapes[])(void) = {
+		print_butterflies, print_butterflies, print_loop,     print_loop, print_float_loop,
+		print_recurrence,  print_recurrence,  print_checksum, print_sums
+	};
 
 	if (argc != 2)
 		errx(2, "usage: SEED");

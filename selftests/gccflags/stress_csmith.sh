@@ -8,5 +8,6 @@
 
 resume_verdicts
 compare_csmith build_guided 1 200
+compare_csmith build_rewritten 1 200
 compare_csmith build_presets 1 2000
 finish

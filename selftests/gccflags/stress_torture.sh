@@ -10,4 +10,5 @@ resume_verdicts
 require unpack_torture
 compare_torture build_presets 1
 compare_torture build_guided 1
+compare_torture build_rewritten 1
 finish

@@ -36,7 +36,7 @@ static const struct mistake {
 	  ":2: a preset cannot use '-march=native'" },
 	{ PRESET, "sbo-preset 1\nflags -DNDEBUG\n", ":2: a preset takes -O, -f, -m and --param" },
 	{ PRESET, "sbo-preset 1\nsearch tweak -1\n", ":2: '-1' is not a whole number" },
-	{ PRESET, "sbo-preset 1\nrewrite pack unroll\n", ":2: there is no rewrite 'unroll'; use" },
+	{ PRESET, "sbo-preset 1\nrewrite pack unroll\n", ":2: there is no rewrite 'unroll'" },
 	{ PRESET, "sbo-preset 1\nrewrite\n", ":2: expected 'rewrite NAME...'" },
 	{ PROFILE, "sbo-profile 1\nfunction f 1\n", ":2: 'function' does not belong here" },
 	{ PROFILE, GROUP "function f 4294967296\n", ":3: '4294967296' is not a whole number" },

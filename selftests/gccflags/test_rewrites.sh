@@ -91,6 +91,13 @@ slices()
 	contains notes 'sbo: table loop sliced'
 }
 
+narrows()
+{
+	rewritten add_all v3 bold
+	equal "$(grep -c 'sbo: sum narrowed' notes)" 3
+	contains code 'vpaddd.*ymm'
+}
+
 specializes_on_the_width()
 {
 	rewritten halve_block o3 specialize
@@ -128,6 +135,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm
 	check "slice takes a CRC eight bytes at a time" slices
 	check "the same with LTO, in a position-independent program" with_flags '-flto -fPIC' slices
+	check "narrow keeps sums exact at its limit, and past it" with_flags -g narrows
 	check "copies are for the argument that steers the hottest code" specializes_on_the_width
 	check "sanitized code is not rewritten" leaves_sanitized_code
 	compare_kernels 1 3

@@ -289,12 +289,45 @@ static void test_slice(void)
 		printf("%x\n", checksum(noise(), bytes + i, LENGTH - i));
 }
 
+APART int64_t add_all(const int32_t *words, const uint16_t *halves, int length)
+{
+	int64_t sum = -5;
+	uint64_t word_bits = 0, half_bits = 0;
+
+	for (int i = 0; i < length; i++) {
+		sum += words[i];
+		word_bits += (uint32_t)words[i];
+		half_bits += halves[i];
+	}
+	return sum ^ word_bits << 1 ^ half_bits << 2;
+}
+
+/* The extreme terms, at the longest length that is narrowed and at the next. */
+static void test_narrow(void)
+{
+	static const int32_t extremes[] = { INT32_MIN, INT32_MAX, -1 };
+	static int32_t words[65538];
+	static uint16_t halves[65538];
+
+	for (int kind = 0; kind < 3; kind++) {
+		for (int i = 0; i < 65538; i++)
+			halves[i] = words[i] = extremes[kind];
+		for (int length = 65535; length <= 65538; length++)
+			printf("%lld\n", (long long)add_all(words, halves, length));
+	}
+	for (int i = 0; i < LENGTH; i++) {
+		halves[i] = words[i] = noise() << 17 ^ noise();
+		printf("%lld\n", (long long)add_all(words, halves, i));
+	}
+}
+
 int main(void)
 {
 	test_disjoint();
 	test_select();
 	test_pack();
 	test_scan();
+	test_narrow();
 	test_slice();
 	test_specialize();
 	return 0;
