@@ -179,15 +179,20 @@ static bool disagree(const struct sbo_words *a, const struct sbo_words *b)
 	return false;
 }
 
+static bool is_part_of(const struct sbo_preset *part, const struct sbo_preset *whole)
+{
+	bool has_flags = part->line;
+
+	return !has_flags && (part->rewrites || part->specialize) &&
+	       !(part->rewrites & ~whole->rewrites) && (!part->specialize || whole->specialize);
+}
+
 bool tweak_includes(const struct cookbook *book, unsigned int whole, unsigned int part)
 {
-	const struct sbo_preset *ours =
-		&((struct named_preset *)book->tweaks->pdata[whole])->preset;
-	const struct sbo_preset *its = &((struct named_preset *)book->tweaks->pdata[part])->preset;
+	const struct named_preset *ours = book->tweaks->pdata[whole];
+	const struct named_preset *its = book->tweaks->pdata[part];
 
-	return whole == part ||
-	       (!its->line && (its->rewrites || its->specialize) &&
-		!(its->rewrites & ~ours->rewrites) && (!its->specialize || ours->specialize));
+	return whole == part || is_part_of(&its->preset, &ours->preset);
 }
 
 bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsigned int tweak)
@@ -200,7 +205,7 @@ bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsign
 	for (unsigned int i = 0; i < book->tweaks->len; i++) {
 		const struct named_preset *other = tweak_of(book, recipe, i);
 
-		if (other && (tweak_includes(book, i, tweak) ||
+		if (other && (is_part_of(&added->preset, &other->preset) ||
 			      disagree(&other->preset.flags, &added->preset.flags) ||
 			      disagree(&other->preset.tuning, &added->preset.tuning)))
 			return false;

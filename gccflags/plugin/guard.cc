@@ -105,3 +105,8 @@ unsigned int guard_loops(bool (*suits)(class loop *), void (*rewrite)(class loop
 	loop_optimizer_finalize();
 	return TODO_cleanup_cfg;
 }
+
+tree next_value(gphi *phi)
+{
+	return PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(gimple_bb(phi)->loop_father));
+}

@@ -46,11 +46,6 @@ void list_carried(class loop *loop, vec<gphi *> *phis)
 			phis->safe_push(at.phi());
 }
 
-tree next_value(gphi *phi)
-{
-	return PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(gimple_bb(phi)->loop_father));
-}
-
 bool walks_an_array(class loop *loop, gimple *access, innermost_loop_behavior *address)
 {
 	if (!gimple_assign_single_p(access))
@@ -69,6 +64,8 @@ bool start_lead_loop(lead_loop *lead, class loop *loop, unsigned int trips)
 {
 	HOST_WIDE_INT expected = estimated_loop_iterations_int(loop);
 
+	if (expected < 0)
+		expected = max_loop_iterations_int(loop);
 	if (expected >= 0 && expected < 2 * trips)
 		return false;
 	lead->compute = lead->stores = {};

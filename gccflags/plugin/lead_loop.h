@@ -9,6 +9,9 @@
 
 #include "lanes.h"
 
+/* In one function, so that a generated one compiles in reasonable time. */
+#define MAX_LEAD_LOOPS 16
+
 /**
  * struct carried_value - what stands for a PHI of the original that is no counter
  * @phi: that PHI
@@ -26,7 +29,7 @@ struct carried_value {
  * @compute: all but the stores
  * @stores: the stores
  * @done: how many of the original's iterations have been done
- * @wrong: if this is not zero after @compute, the original takes over; may be NULL_TREE
+ * @wrong: if this word or vector is not zero after @compute, the original takes over; optional
  * @trips: how many of the original's iterations it does
  */
 struct lead_loop {
@@ -36,10 +39,9 @@ struct lead_loop {
 	unsigned int trips;
 };
 
-/* Whether it is one hot block of integer assignments, whose trips can be counted. */
+/* Whether it is one hot block with no calls or floating point, whose trips can be counted. */
 bool can_be_led(class loop *loop);
 void list_carried(class loop *loop, vec<gphi *> *phis);
-tree next_value(gphi *phi);
 /* Fails unless the load or store takes the next element of an array in each iteration. */
 bool walks_an_array(class loop *loop, gimple *access, innermost_loop_behavior *address);
 

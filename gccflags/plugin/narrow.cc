@@ -5,7 +5,7 @@
  * A 32-bit term needs two sums: one of its upper half, and one of all of it, which may wrap.
  */
 
-#include "lead_loop.h"
+#include "lanes.h"
 #include "streams.h"
 
 #define HALF_BITS 16

@@ -309,6 +309,8 @@ void fall_back_unless(class loop *loop, class loop *fallback, const vec<tree> &c
 tree bound_latch_runs(class loop *loop, vec<tree> *conditions);
 /* Drops those that always hold. Fails if one never does, or cannot be tested. */
 bool prune_conditions(vec<tree> *conditions);
+/* What a PHI in a loop's header is in the next iteration. */
+tree next_value(gphi *phi);
 
 /* streams.cc: addresses. */
 

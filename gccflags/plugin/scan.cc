@@ -126,14 +126,18 @@ static bool try_scan(const recurrence *found, unsigned int lanes)
 
 unsigned int scan_loops()
 {
+	unsigned int room = MAX_LEAD_LOOPS;
+
 	for (class loop *loop : loops_list(cfun, LI_ONLY_INNERMOST)) {
 		unsigned int lanes = MAX_LANES;
 		recurrence found;
 
 		found.loop = loop;
-		if (find_recurrence(&found))
+		if (room && find_recurrence(&found)) {
 			while (lanes >= MIN_LANES && !try_scan(&found, lanes))
 				lanes /= 2;
+			room -= lanes >= MIN_LANES;
+		}
 		for (data_reference_p access : found.accesses)
 			free_data_ref(access);
 	}

@@ -37,7 +37,7 @@ static tree mask_of(const recurrence *found, scan_code *code, tree test, tree ty
 {
 	if (TREE_CODE(test) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(test)))
 		test = gimple_assign_rhs_to_tree(SSA_NAME_DEF_STMT(test));
-	if (!COMPARISON_CLASS_P(test))
+	if (!COMPARISON_CLASS_P(test) || contains_abnormal_ssa_name_p(test))
 		return NULL_TREE;
 
 	emitter *out = &code->compute;
@@ -197,7 +197,7 @@ static tree guess_results(const recurrence *found, scan_code *code, scan_steps s
 	return steps.bound ? operate_like(out, found->limit, guess, steps.bound) : guess;
 }
 
-/* Returns a value that is zero if the two are equal. */
+/* Returns a word or a vector that is zero if the two are equal. */
 static tree differences(emitter *out, tree left, tree right)
 {
 	tree bits = operate(out, BIT_XOR_EXPR, left, right);

@@ -39,7 +39,7 @@ struct linear_loop {
 	bool has_table;
 };
 
-/* Returns NULL_TREE past the end, or if the table might change. */
+/* Returns NULL_TREE unless the table is constant. */
 static tree table_entry(tree place, tree index)
 {
 	tree entry = fold_const_aggregate_ref(
@@ -48,27 +48,37 @@ static tree table_entry(tree place, tree index)
 	return entry && TREE_CODE(entry) == INTEGER_CST ? entry : NULL_TREE;
 }
 
-static unsigned int linear_table_length(tree place)
+static HOST_WIDE_INT table_length(tree place)
 {
-	if (TREE_CODE(place) != ARRAY_REF || !VAR_P(TREE_OPERAND(place, 0)))
-		return 0;
+	return int_size_in_bytes(TREE_TYPE(TREE_OPERAND(place, 0))) /
+	       int_size_in_bytes(TREE_TYPE(place));
+}
 
-	HOST_WIDE_INT length = int_size_in_bytes(TREE_TYPE(TREE_OPERAND(place, 0))) /
-			       int_size_in_bytes(TREE_TYPE(place));
+/* GCC reads through a constant that another module may replace, but the plain loop would not. */
+static bool may_be_interposed(tree base)
+{
+	return VAR_P(base) && TREE_PUBLIC(base) && !DECL_COMDAT(base) &&
+	       !decl_binds_to_current_def_p(base);
+}
+
+static bool is_linear_table(tree place)
+{
+	HOST_WIDE_INT length = TREE_CODE(place) == ARRAY_REF ? table_length(place) : 0;
 	auto_vec<uint64_t> entries;
 
-	if (length > MAX_TABLE_LENGTH || length <= 0 || !pow2p_hwi(length))
-		return 0;
+	if (length <= 0 || length > MAX_TABLE_LENGTH || !pow2p_hwi(length) ||
+	    may_be_interposed(get_base_address(place)))
+		return false;
 	for (unsigned int i = 0; i < length; i++) {
 		tree entry = table_entry(place, size_int(i));
 
 		if (!entry)
-			return 0;
+			return false;
 		entries.safe_push(TREE_INT_CST_LOW(entry));
 		if (entries[i] != (entries[i & (i - 1)] ^ entries[least_bit_hwi(i)]))
-			return 0;
+			return false;
 	}
-	return (unsigned int)length;
+	return true;
 }
 
 static bool trace_value(linear_loop *found, tree value);
@@ -78,7 +88,7 @@ static bool trace_load(linear_loop *found, gimple *load)
 	tree place = gimple_assign_rhs1(load);
 	innermost_loop_behavior address;
 
-	if (linear_table_length(place)) {
+	if (is_linear_table(place)) {
 		found->has_table = true;
 		return trace_value(found, TREE_OPERAND(place, 1));
 	}
@@ -140,7 +150,7 @@ static bool find_linear_loop(class loop *loop, linear_loop *found)
 	return trace_value(found, next_value(found->state)) && found->input && found->has_table;
 }
 
-/* A linear map keeps in a table's bounds for all inputs if it does for each bit alone. */
+/* A table's length is a power of two, so an index that fits for each bit alone always fits. */
 static tree evaluate_step(gimple *step, hash_map<tree, tree> *values)
 {
 	tree first = gimple_assign_rhs1(step), second = gimple_assign_rhs2(step);
@@ -148,11 +158,10 @@ static tree evaluate_step(gimple *step, hash_map<tree, tree> *values)
 
 	if (gimple_vuse(step)) {
 		tree index = *values->get(TREE_OPERAND(first, 1));
-		HOST_WIDE_INT length = int_size_in_bytes(TREE_TYPE(TREE_OPERAND(first, 0))) /
-				       int_size_in_bytes(type);
 
-		return wi::ltu_p(wi::to_widest(index), length) ? table_entry(first, index) :
-								 NULL_TREE;
+		return wi::ltu_p(wi::to_widest(index), table_length(first)) ?
+			       table_entry(first, index) :
+			       NULL_TREE;
 	}
 	if (!second)
 		return wide_int_to_tree(type, wi::to_widest(*values->get(first)));
@@ -251,6 +260,7 @@ static tree emit_slices(lead_loop *lead, const linear_loop *found, const vec<byt
 	auto_vec<byte_effect> seen;
 	auto_vec<tree> terms;
 
+	seen.safe_push(byte_effect{});
 	for (const byte_effect &effect : effects) {
 		tree index = NULL_TREE;
 
@@ -271,25 +281,28 @@ static tree emit_slices(lead_loop *lead, const linear_loop *found, const vec<byt
 	/* As a tree, which is shallower than a chain. */
 	for (unsigned int i = 0; i + 1 < terms.length(); i += 2)
 		terms.safe_push(exclusive_or(out, terms[i], terms[i + 1]));
-	return terms.last();
+	return terms.is_empty() ? build_zero_cst(type) : terms.last();
 }
 
 unsigned int slice_loops()
 {
+	unsigned int room = MAX_LEAD_LOOPS;
+
 	for (class loop *loop : loops_list(cfun, LI_ONLY_INNERMOST)) {
 		auto_vec<byte_effect> effects;
 		linear_loop found;
 		lead_loop lead;
 
-		if (!find_linear_loop(loop, &found) || !find_effects(&found, &effects) ||
+		if (!room || !find_linear_loop(loop, &found) || !find_effects(&found, &effects) ||
 		    !start_lead_loop(&lead, loop, SLICES))
 			continue;
 		report_rewrite(found.input, "table loop sliced");
 		lead.carried.safe_push({ found.state,
 					 make_ssa_name(TREE_TYPE(gimple_phi_result(found.state))),
-					 NULL });
+					 NULL_TREE });
 		lead.carried[0].next = emit_slices(&lead, &found, effects);
 		install_lead_loop(&lead, loop);
+		room--;
 	}
 	return 0;
 }

@@ -91,6 +91,24 @@ slices()
 	contains notes 'sbo: table loop sliced'
 }
 
+leaves_a_table_that_can_be_replaced()
+{
+	cat >table.c <<-'END'
+		const unsigned int table[2] = { 0, 0xedb88320 };
+		unsigned int check(unsigned int sum, const char *bytes, int length)
+		{
+			for (int i = 0; i < length; i++)
+				sum = table[sum & 1] ^ sum >> 1 ^ bytes[i];
+			return sum;
+		}
+	END
+	set -- sbo-cc -O2 -fmultiver_funcs=check -fmultiver_versions=bold -fopt-info-loop -c table.c
+	"$@" -fPIE 2>notes
+	contains notes 'sbo: table loop sliced'
+	"$@" -fPIC 2>notes
+	not contains notes 'sbo: table loop sliced'
+}
+
 narrows()
 {
 	rewritten add_all v3 bold
@@ -135,6 +153,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "the same for AVX-512, with debug information" with_flags -g scans best_path v4 zmm
 	check "slice takes a CRC eight bytes at a time" slices
 	check "the same with LTO, in a position-independent program" with_flags '-flto -fPIC' slices
+	check "but not from a table that another module could replace" leaves_a_table_that_can_be_replaced
 	check "narrow keeps sums exact at its limit, and past it" with_flags -g narrows
 	check "copies are for the argument that steers the hottest code" specializes_on_the_width
 	check "sanitized code is not rewritten" leaves_sanitized_code
