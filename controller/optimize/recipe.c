@@ -210,9 +210,12 @@ bool recipe_add_tweak(const struct cookbook *book, struct recipe *recipe, unsign
 			      disagree(&other->preset.tuning, &added->preset.tuning)))
 			return false;
 	}
-	for (unsigned int i = 0; i < book->tweaks->len; i++)
-		if (tweak_includes(book, tweak, i))
+	for (unsigned int i = 0; i < book->tweaks->len; i++) {
+		const struct named_preset *other = tweak_of(book, recipe, i);
+
+		if (other && is_part_of(&other->preset, &added->preset))
 			recipe->tweaks &= ~(UINT64_C(1) << i);
+	}
 	recipe->tweaks |= UINT64_C(1) << tweak;
 	return true;
 }
