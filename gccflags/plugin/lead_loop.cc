@@ -113,26 +113,33 @@ static tree counter_after(const affine_iv *counter, tree done)
 	return fold_build2(PLUS_EXPR, bits, fold_convert(bits, counter->base), distance);
 }
 
-static void resume_original(const lead_loop *lead, class loop *loop)
+typedef auto_vec<std::pair<gphi *, tree>> start_list;
+
+/* Before the function changes, so that the counters are those that list_carried() left out. */
+static void list_counter_starts(const lead_loop *lead, class loop *loop, start_list *starts)
 {
-	edge entry = loop_preheader_edge(loop);
-	auto_vec<std::pair<gphi *, tree>> starts;
 	affine_iv counter;
-	emitter out = {};
 
 	for (gphi_iterator at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
 	     gsi_next_nonvirtual_phi(&at))
 		if (is_counter(loop, at.phi(), &counter))
-			starts.safe_push({ at.phi(), counter_after(&counter, lead->done) });
+			starts->safe_push({ at.phi(), counter_after(&counter, lead->done) });
+}
+
+static void resume_original(const lead_loop *lead, class loop *loop, start_list *starts)
+{
+	edge entry = loop_preheader_edge(loop);
+	emitter out = {};
+
 	for (const carried_value &value : lead->carried) {
 		tree last = value.current;
 
 		if (VECTOR_TYPE_P(TREE_TYPE(last)))
 			last = part_of(&out, last, TREE_TYPE(TREE_TYPE(last)), lead->trips - 1);
-		starts.safe_push({ value.phi, last });
+		starts->safe_push({ value.phi, last });
 	}
 	append_statements(entry->src, out.statements);
-	for (auto start : starts) {
+	for (auto start : *starts) {
 		tree type = TREE_TYPE(gimple_phi_result(start.first));
 
 		SET_PHI_ARG_DEF(start.first, entry->dest_idx,
@@ -153,6 +160,10 @@ static tree first_value(const carried_value &value, basic_block before)
 
 void install_lead_loop(lead_loop *lead, class loop *loop)
 {
+	start_list starts;
+
+	list_counter_starts(lead, loop, &starts);
+
 	basic_block before = loop_preheader_edge(loop)->src;
 	tree latch_runs =
 		value_in(before, fold_convert(sizetype, number_of_latch_executions(loop)));
@@ -184,7 +195,7 @@ void install_lead_loop(lead_loop *lead, class loop *loop)
 	for (const carried_value &value : lead->carried)
 		add_phi(value.current, single_succ_edge(before), first_value(value, before), again,
 			value.next);
-	resume_original(lead, loop);
+	resume_original(lead, loop, &starts);
 
 	free_numbers_of_iterations_estimates(loop);
 	loop->any_estimate = false;

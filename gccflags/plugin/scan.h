@@ -31,7 +31,7 @@ struct recurrence {
 	gimple *limit;
 };
 
-/* Its trips are its lanes. */
+/* Its trips are the number of lanes. */
 struct scan_code : lead_loop {
 	/* The vector of each scalar. */
 	hash_map<tree, tree> vectors;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
-/* Writes the body of a scan's vector loop. Each function returns NULL_TREE where it cannot. */
+/* Writes the body of a scan's vector loop. A value that has no vector form is NULL_TREE. */
 
 #include "scan.h"
 

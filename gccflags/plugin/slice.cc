@@ -13,7 +13,8 @@
 
 #define SLICES 8
 #define BYTE_VALUES 256
-#define MAX_TABLE_LENGTH 4096
+/* GCC finds each entry by a search from the first. */
+#define MAX_TABLE_LENGTH 256
 
 /* What each bit of one byte makes of the state. */
 struct byte_effect {
