@@ -88,6 +88,16 @@ tree emit(emitter *out, tree expression, int cost)
 	return result;
 }
 
+tree calculate(emitter *out, tree_code code, tree left, tree right)
+{
+	return emit(out, build2(code, TREE_TYPE(left), left, right), 0);
+}
+
+tree cast(emitter *out, tree type, tree value)
+{
+	return emit(out, build1(NOP_EXPR, type, value), 0);
+}
+
 tree view_as(emitter *out, tree type, tree vector)
 {
 	if (useless_type_conversion_p(type, TREE_TYPE(vector)))

@@ -29,6 +29,9 @@ unsigned int nr_vector_operands(gimple *statement);
 bool depends_on_sign(gimple *statement);
 
 tree emit(emitter *out, tree expression, int cost);
+/* These two are for scalars, and add no cost. */
+tree calculate(emitter *out, tree_code code, tree left, tree right);
+tree cast(emitter *out, tree type, tree value);
 tree view_as(emitter *out, tree type, tree vector);
 /* Gives the lanes the sign of @scalar's type. */
 tree view_for(emitter *out, tree scalar, tree vector);

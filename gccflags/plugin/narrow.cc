@@ -58,16 +58,6 @@ static bool has_wide_sums(class loop *loop)
 	       list_accesses(loop, &memory);
 }
 
-static tree calculate(emitter *out, tree_code code, tree left, tree right)
-{
-	return emit(out, build2(code, TREE_TYPE(left), left, right), 0);
-}
-
-static tree cast(emitter *out, tree type, tree value)
-{
-	return emit(out, build1(NOP_EXPR, type, value), 0);
-}
-
 static tree add_up(emitter *out, class loop *loop, tree term)
 {
 	tree before = make_ssa_name(uint32_type_node);

@@ -24,7 +24,7 @@ static tree keep_scalar(piece *out, tree type, tree value)
 	}
 	if (CONSTANT_CLASS_P(value))
 		return fold_convert(type, value);
-	return emit(out, build1(NOP_EXPR, type, value), 0);
+	return cast(out, type, value);
 }
 
 static const pack *pack_of(pack_graph *graph, tree value)
@@ -212,8 +212,7 @@ void emit_extraction(pack_graph *graph, const scalar_node *node, vector_code *co
 	tree scalar = gimple_assign_lhs(node->statement);
 	tree bits = extract(&out, node);
 
-	code->extractions.safe_push(
-		{ scalar, emit(&out, build1(NOP_EXPR, TREE_TYPE(scalar), bits), 0) });
+	code->extractions.safe_push({ scalar, cast(&out, TREE_TYPE(scalar), bits) });
 	finish_piece(&out);
 }
 

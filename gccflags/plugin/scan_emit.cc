@@ -7,9 +7,8 @@ static tree vector_of(const recurrence *found, scan_code *code, tree scalar);
 
 static tree splat(scan_code *code, tree type, tree scalar)
 {
-	tree element = CONSTANT_CLASS_P(scalar) ?
-			       fold_convert(TREE_TYPE(type), scalar) :
-			       emit(&code->compute, build1(NOP_EXPR, TREE_TYPE(type), scalar), 0);
+	tree element = CONSTANT_CLASS_P(scalar) ? fold_convert(TREE_TYPE(type), scalar) :
+						  cast(&code->compute, TREE_TYPE(type), scalar);
 
 	return emit(&code->compute, build_vector_from_val(type, element), 0);
 }

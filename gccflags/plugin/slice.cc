@@ -241,16 +241,14 @@ static tree byte_at(lead_loop *lead, const linear_loop *found, unsigned int posi
 	if (position < SLICES)
 		return emit(&lead->compute,
 			    lead_place(lead, found->input, unsigned_char_type_node, position), 0);
-	state = emit(&lead->compute,
-		     build2(RSHIFT_EXPR, TREE_TYPE(state), state,
-			    build_int_cst(integer_type_node, (position - SLICES) * BITS_PER_UNIT)),
-		     0);
-	return emit(&lead->compute, build1(NOP_EXPR, unsigned_char_type_node, state), 0);
+	state = calculate(&lead->compute, RSHIFT_EXPR, state,
+			  build_int_cst(integer_type_node, (position - SLICES) * BITS_PER_UNIT));
+	return cast(&lead->compute, unsigned_char_type_node, state);
 }
 
 static tree exclusive_or(emitter *out, tree left, tree right)
 {
-	return left ? emit(out, build2(BIT_XOR_EXPR, TREE_TYPE(left), left, right), 0) : right;
+	return left ? calculate(out, BIT_XOR_EXPR, left, right) : right;
 }
 
 /* Bytes with the same effect share one look-up. In a CRC, each of the state's has such a twin. */
@@ -271,13 +269,13 @@ static tree emit_slices(lead_loop *lead, const linear_loop *found, const vec<byt
 		for (unsigned int i = 0; i < effects.length(); i++)
 			if (effects[i] == effect)
 				index = exclusive_or(out, index, byte_at(lead, found, i));
-		index = emit(out, build1(NOP_EXPR, sizetype, index), 0);
+		index = cast(out, sizetype, index);
 
 		tree table = make_table(effect);
 		tree entry =
 			build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(table)), table, index, NULL, NULL);
 
-		terms.safe_push(emit(out, build1(NOP_EXPR, type, emit(out, entry, 0)), 0));
+		terms.safe_push(cast(out, type, emit(out, entry, 0)));
 	}
 	/* As a tree, which is shallower than a chain. */
 	for (unsigned int i = 0; i + 1 < terms.length(); i += 2)
