@@ -315,7 +315,7 @@ tree next_value(gphi *phi);
 /* streams.cc: addresses. */
 
 /* The memory that a load or store names. */
-tree place_of(gimple *access);
+tree &place_of(gimple *access);
 /* With no @loop, the address is that of one execution. */
 bool locate_access(gimple *statement, tree place, class loop *loop, innermost_loop_behavior *found);
 /* Whether two addresses are always a constant distance apart. */

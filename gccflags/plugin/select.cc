@@ -139,12 +139,6 @@ static bool can_disarm(gassign *statement, const vec<tree *> &risky)
 	return has_variable;
 }
 
-static tree *memory_operand(gassign *statement)
-{
-	return gimple_vdef(statement) ? gimple_assign_lhs_ptr(statement) :
-					gimple_assign_rhs1_ptr(statement);
-}
-
 static bool was_accessed_before(const diamond *shape, tree place)
 {
 	tree base = get_base_address(place);
@@ -290,7 +284,7 @@ static void run_always(const diamond *shape, int side, gassign *statement)
 	auto_vec<tree *> risky;
 
 	if (gimple_vuse(statement))
-		divert_access(shape, side, memory_operand(statement));
+		divert_access(shape, side, &place_of(statement));
 	list_risky_operands(statement, &risky);
 	for (tree *operand : risky)
 		if (TREE_CODE(*operand) == SSA_NAME)

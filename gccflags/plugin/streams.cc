@@ -45,9 +45,10 @@ bool list_accesses(class loop *loop, loop_memory *memory)
 	return simple && memory->accesses.length() <= MAX_ACCESSES;
 }
 
-tree place_of(gimple *access)
+tree &place_of(gimple *access)
 {
-	return gimple_vdef(access) ? gimple_assign_lhs(access) : gimple_assign_rhs1(access);
+	return *(gimple_vdef(access) ? gimple_assign_lhs_ptr(access) :
+				       gimple_assign_rhs1_ptr(access));
 }
 
 bool locate_access(gimple *statement, tree place, class loop *loop, innermost_loop_behavior *found)
