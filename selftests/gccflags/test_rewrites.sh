@@ -57,6 +57,23 @@ raises_no_exception()
 	contains code 'vdivps.*ymm'
 }
 
+# Under flush-to-zero, even 0 + 1e-310 underflows, so no operand makes that arm harmless.
+leaves_a_subnormal_constant()
+{
+	cat >nudge.c <<-'END'
+		void nudge(double *values, int length)
+		{
+			for (int i = 0; i < length; i++)
+				values[i] = values[i] > 1 ? values[i] + STEP : 2;
+		}
+	END
+	set -- sbo-cc -O2 -fmultiver_funcs=nudge -fmultiver_versions=select -fopt-info-loop -c nudge.c
+	"$@" -DSTEP=1e-300 2>notes
+	contains notes 'sbo: branch replaced by selects'
+	"$@" -DSTEP=1e-310 2>notes
+	not contains notes 'sbo: branch replaced by selects'
+}
+
 touches_no_memory_out_of_turn()
 {
 	rewritten keep_some v3 branchless
@@ -143,6 +160,7 @@ if gcc -dumpmachine | grep -q x86_64; then
 	check "disjoint holds for one run of a loop, at every overlap" rows_may_be_reused
 	check "select vectorises floating point, and raises no exception" raises_no_exception
 	check "select keeps isfinite() quiet" rewritten triple_finite v3 select
+	check "select leaves an arm with a subnormal constant" leaves_a_subnormal_constant
 	check "divert neither loads nor stores out of turn" touches_no_memory_out_of_turn
 	check "pack vectorises butterflies for AVX2" packs_butterflies v3 ymm
 	check "the same for AVX-512, with debug information" with_flags -g packs_butterflies v4 zmm
