@@ -24,9 +24,10 @@ replug_cpus()
 	done
 }
 
+# Without the pause, the module may be gone again each time before any thread has attached.
 reload()
 {
-	rmmod sbo && insmod "$SBO_MODULE" && echo >>reloads
+	rmmod sbo && insmod "$SBO_MODULE" && echo >>reloads && sleep 0.05
 }
 
 # fail_allocations PERCENT: only those on a path through the module.
