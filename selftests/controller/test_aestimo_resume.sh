@@ -50,6 +50,8 @@ crashed()
 	stopped_by KILL 137
 	not did 'Training'
 	not did 'Building (with|to|the instrumented)'
+	# The lock outlives sboctl until the commands that it left behind have been stopped.
+	flock -w 20 .sbo/lock true
 }
 check "the next try repeats no profile or build" crashed
 

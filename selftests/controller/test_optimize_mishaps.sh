@@ -111,6 +111,7 @@ killed()
 {
 	stop KILL --run './prog {}' --build "make -f plain.mk; $has_versions && $wait_here; true"
 	eventually not kill -0 "$(cat pid)"
+	flock -w 20 .sbo/lock true
 	optimize 0 input
 	follows_plan libblend.so
 }
